@@ -1,0 +1,42 @@
+"""The current language, and gettext look-ups in it."""
+
+import gettext
+import io
+from functools import cache
+
+from gdstudio.paths import RESOURCES
+
+LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
+
+_language = "en"
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    if code == "en":
+        return gettext.NullTranslations()
+    import polib
+
+    return gettext.GNUTranslations(io.BytesIO(polib.pofile(str(RESOURCES / "locale" / f"{code}.po")).to_binary()))
+
+
+def set_language(code: str) -> None:
+    global _language
+    _language = code
+
+
+def language() -> str:
+    return _language
+
+
+def _(message: str) -> str:
+    return _catalogue(_language).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(_language).ngettext(singular, plural, count)
+
+
+def N_(message: str) -> str:
+    """Mark a message that is declared now and passed to `_` when shown."""
+    return message
