@@ -1,0 +1,57 @@
+"""From a file or pasted text to a table."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from gdstudio.errors import InputError
+from gdstudio.i18n import N_, _
+from gdstudio.tables.cells import Mark
+from gdstudio.tables.layout import find_layout
+from gdstudio.tables.limits import check_bytes
+from gdstudio.tables.table import Table
+from gdstudio.tables.text import TextGrid
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".ods")
+ENCODINGS = {
+    "utf_8": N_("Unicode (UTF-8)"),
+    "utf_16": N_("Unicode (UTF-16)"),
+    "cp1252": N_("Western (Windows-1252)"),
+    "cp1251": N_("Cyrillic (Windows-1251)"),
+}
+_ZIP_SIGNATURE = b"PK\x03\x04"
+
+
+def read_table(
+    path: Path, *, sheet: str | None = None, encoding: str | None = None, decimal: Mark | None = None
+) -> Table:
+    """Read delimited text or a workbook, whatever the file's suffix. `encoding` is one of `ENCODINGS`."""
+    data = _read_bytes(path)
+    if data.startswith(_ZIP_SIGNATURE):
+        from gdstudio.tables.workbook import read_workbook
+
+        return read_workbook(data, sheet, decimal)
+
+    from charset_normalizer import from_bytes
+
+    # Columns of digits look like noise to the library's test for prose, so the threshold lets everything pass.
+    match = from_bytes(data, cp_isolation=[encoding] if encoding else list(ENCODINGS), threshold=100).best()
+    if match is None or "\0" in (text := str(match)):
+        message = _("“{name}” cannot be read as text. Save it as CSV (UTF-8), .xlsx or .ods.")
+        raise InputError(message.format(name=path.name))
+    return replace(parse_table(text, decimal=decimal), encoding=None if text.isascii() else match.encoding)
+
+
+def parse_table(text: str, *, decimal: Mark | None = None) -> Table:
+    check_bytes(len(text))
+    grid = TextGrid(text)
+    return Table(grid, find_layout(grid), decimal)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise InputError(_("There is no file “{name}”.").format(name=path))
+        check_bytes(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(_("“{name}” cannot be opened: {reason}").format(name=path, reason=error.strerror)) from error
