@@ -1,0 +1,49 @@
+"""Virtual environments with pinned versions, and the system libraries that Qt needs. Standard library only."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from project import PACKAGING, ROOT, run
+
+from gdstudio.window import system_libraries
+
+CONSTRAINTS = PACKAGING / "constraints.txt"
+PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+
+
+def set_up(extra: str = "", venv: Path = ROOT / ".venv") -> Path:
+    """Install gdstudio with an optional extra, unless that was done from the same files. Return the venv's Python."""
+    python = venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    # A venv holds absolute paths, so it is made anew when the checkout has moved.
+    home = venv / "made-for.txt"
+    if not (python.exists() and _holds(home, str(ROOT))):
+        if subprocess.call([sys.executable, "-m", "venv", "--clear", venv]):
+            sys.exit("Python could not make a virtual environment. On Debian and Ubuntu, install python3-venv.")
+        home.write_text(str(ROOT), encoding="utf-8")
+
+    stamp = venv / f"installed-{extra or 'program'}.txt"
+    recipe = hashlib.sha256(CONSTRAINTS.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if not _holds(stamp, recipe):
+        print(f"Installing libraries into {venv}. This happens once.", file=sys.stderr)
+        target = f".[{extra}]" if extra else "."
+        run(python, *PIP_INSTALL, "-c", CONSTRAINTS, "-e", target, cwd=ROOT)
+        stamp.write_text(recipe, encoding="utf-8")
+    return python
+
+
+def provide_libraries(libraries: tuple[system_libraries.Library, ...]) -> None:
+    """On Linux, install those that are missing when the user is root, or else stop with the line that does."""
+    if sys.platform == "linux" and (absent := system_libraries.missing(libraries)):
+        command = system_libraries.install_command(absent)
+        if command is None or os.geteuid() != 0:
+            sys.exit(system_libraries.advice(absent))
+        if command[0] == "apt-get":
+            subprocess.call(["apt-get", "update"])  # one unreachable source need not stop the installation
+        run(*command, env={"DEBIAN_FRONTEND": "noninteractive"})
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.exists() and path.read_text(encoding="utf-8") == text

@@ -1,0 +1,94 @@
+# The one PyInstaller spec, for every system. One-folder mode keeps the LGPL libraries replaceable.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+sys.path.insert(0, SPECPATH)
+
+import contents
+import notices
+from icons import write_icons
+from project import NAME, PACKAGING, ROOT, SUMMARY
+
+from gdstudio import __version__
+
+beside = Path(DISTPATH)
+beside.mkdir(parents=True, exist_ok=True)
+write_icons(beside)
+
+typesetting = ("ziamath", "ziafont", "latex2mathml")
+found = Analysis(
+    [str(PACKAGING / "launch.py")],
+    pathex=[str(ROOT)],
+    hiddenimports=contents.own_modules() + collect_submodules("ziamath.fonts") + collect_submodules("ziafont.fonts"),
+    datas=[(str(ROOT / "resources"), "gdstudio/resources"), *(f for p in typesetting for f in collect_data_files(p))],
+    excludes=contents.UNUSED_MODULES,
+    # An exported script quotes the engine's source.
+    module_collection_mode={"gdstudio.engine": "pyz+py"},
+)
+files = [entry for entry in found.binaries + found.datas if contents.is_wanted(entry)]
+
+notices_file = beside / "NOTICES.txt"
+notices_file.write_text(notices.gather(entry[1] for entry in files + found.pure + found.scripts), encoding="utf-8")
+files.append(("gdstudio/resources/NOTICES.txt", str(notices_file), "DATA"))
+
+modules = PYZ(found.pure)
+
+
+def program(name, **options):
+    # UTF-8 mode makes piped output the same on every system and under every locale.
+    utf8 = [("X utf8", None, "OPTION")]
+    return EXE(modules, found.scripts, utf8, name=name, exclude_binaries=True, upx=False, **options)
+
+
+if sys.platform == "win32":
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    # Explorer's "Open with" and the task manager show these.
+    numbers = (*map(int, __version__.split(".")[:3]), 0)
+    names = {"FileDescription": NAME, "ProductName": NAME, "FileVersion": __version__, "ProductVersion": __version__}
+    version = info.VSVersionInfo(
+        ffi=info.FixedFileInfo(filevers=numbers, prodvers=numbers),
+        kids=[
+            info.StringFileInfo([info.StringTable("040904B0", [info.StringStruct(*pair) for pair in names.items()])]),
+            info.VarFileInfo([info.VarStruct("Translation", [0x409, 1200])]),
+        ],
+    )
+    # A Windows program either has a console or cannot print, so there are two.
+    looks = {"icon": str(beside / "app.ico"), "version": version}
+    programs = [program(NAME, console=False, **looks), program("gdstudio", console=True, **looks)]
+else:
+    programs = [program("gdstudio", console=sys.platform != "darwin")]
+
+folder = COLLECT(*programs, files, name="gdstudio", upx=False)
+
+if sys.platform == "darwin":
+    lesson_type = "gdstudio.lesson"
+    BUNDLE(
+        folder,
+        name=f"{NAME}.app",
+        icon=str(beside / "app.icns"),
+        bundle_identifier="gdstudio.app",
+        version=__version__,
+        info_plist={
+            "CFBundleGetInfoString": SUMMARY,
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": f"{NAME} lesson",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [lesson_type],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": lesson_type,
+                    "UTTypeDescription": f"{NAME} lesson",
+                    "UTTypeConformsTo": ["public.plain-text"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["gdlesson"]},
+                }
+            ],
+        },
+    )

@@ -1,0 +1,51 @@
+"""The frozen program's entry point."""
+
+import io
+import os
+import sys
+from contextlib import redirect_stderr
+from pathlib import Path
+
+from gdstudio.window.system_libraries import prepare_platform, under_wine
+
+BAD_INPUT = 2
+
+
+def main() -> int:
+    import gdstudio.cli
+
+    return gdstudio.cli.main()
+
+
+def _restore_library_path() -> None:
+    """Programs that gdstudio starts, such as ffmpeg, must load the system's libraries and not the bundle's."""
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+        os.environ["LD_LIBRARY_PATH"] = original
+
+
+def _main_without_terminal() -> int:
+    """After a double-click nobody reads standard error, so a refusal is shown in a box."""
+    with redirect_stderr(io.StringIO()) as errors:
+        status = main()
+    if status == BAD_INPUT:
+        prepare_platform()
+        from PySide6.QtCore import Qt
+        from PySide6.QtWidgets import QApplication, QMessageBox
+
+        if QApplication.instance() is None:
+            QApplication([])
+        box = QMessageBox(QMessageBox.Icon.Warning, "Gradient Descent Studio", errors.getvalue().strip())
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.exec()
+    return status
+
+
+if __name__ == "__main__":
+    _restore_library_path()
+    stand_ins = Path(__file__).with_name("for-wine")  # see wine.py
+    if sys.platform == "win32" and under_wine() and stand_ins.exists():
+        os.add_dll_directory(str(stand_ins))
+    # Windows gives a windowed program no streams; on Linux the desktop entry sets the variable.
+    from_desktop = sys.stderr is None or os.environ.pop("GDSTUDIO_FROM_DESKTOP", "") == "1"
+    sys.exit(_main_without_terminal() if from_desktop else main())

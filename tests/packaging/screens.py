@@ -1,0 +1,105 @@
+"""Displays for a program under test, and watching them from outside."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import ImageGrab
+
+# No theme has this colour. A lesson gives it to a run, so seeing it proves that this very lesson was drawn.
+TELLTALE = "#ff00ff"
+PATIENCE_SECONDS = 120
+
+
+@contextmanager
+def running(command, **options):
+    """Start a command, and end it with all its children afterwards."""
+    with subprocess.Popen(command, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            if sys.platform == "win32":
+                process.kill()
+            elif process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def private_screen():
+    """On Linux, a new X display that everything started meanwhile uses. Elsewhere, the desktop."""
+    if sys.platform != "linux":
+        yield
+        return
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            os.environ["DISPLAY"] = f":{int(server.stdout.readline())}"
+            for name in ("WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+                os.environ.pop(name, None)
+            yield
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def wayland_compositor(runtime_folder):
+    """Weston, drawn onto the private X display so that it can be watched. Yields its socket."""
+    socket = runtime_folder / "wayland-test"
+    command = ["weston", "--backend=x11-backend.so", "--use-pixman", "--no-config", "--idle-time=0"]
+    command += ["--width=1440", "--height=900", f"--socket={socket.name}"]
+    with running(command, env=os.environ | {"XDG_RUNTIME_DIR": str(runtime_folder)}, stderr=subprocess.DEVNULL):
+        wait_until(socket.exists, "Weston did not start")
+        yield socket
+
+
+def wait_until(condition, complaint):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, complaint
+        time.sleep(0.3)
+
+
+def pixels_near(picture, colour):
+    difference = np.asarray(picture.convert("RGB"), dtype=int) - list(bytes.fromhex(colour[1:]))
+    return int((np.abs(difference).max(axis=2) < 60).sum())
+
+
+def shows_lesson(picture):
+    """The telltale run is there, and the many shades of a drawn plot."""
+    return pixels_near(picture, TELLTALE) >= 30 and picture.getcolors(100) is None
+
+
+def shows_message_box(picture):
+    """Something small, on a private screen that is otherwise black."""
+    left, top, right, bottom = picture.getbbox() or (0, 0, 0, 0)
+    return right - left > 100 and 50 < bottom - top < 400
+
+
+def watch_window(command, screenshot, shows=shows_lesson, **options):
+    """Start a command, wait until the screen passes `shows`, and save it. Return what the command printed."""
+    wait_until(lambda: not shows(ImageGrab.grab()), "the screen shows the picture before the program starts")
+    with tempfile.TemporaryFile() as log:
+
+        def printed():
+            log.seek(0)
+            return log.read().decode(errors="replace")
+
+        def appeared():
+            assert process.poll() in (None, 0), f"the program ended with status {process.returncode}: {printed()}"
+            return shows(ImageGrab.grab())
+
+        with running(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options) as process:
+            try:
+                wait_until(appeared, "the picture never appeared")
+                time.sleep(2)  # what the window loads after its first picture can fail too
+                assert appeared(), "the picture went away"
+            finally:
+                screenshot.parent.mkdir(parents=True, exist_ok=True)
+                ImageGrab.grab().save(screenshot)
+        assert "Traceback" not in printed(), printed()
+        return printed()

@@ -1,0 +1,287 @@
+"""Drive a frozen gdstudio from outside, through everything that freezing tends to lose.
+
+python tests/packaging/smoke.py [--only CHECK,CHECK] PROGRAM
+"""
+
+import argparse
+import csv
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import traceback
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+from screens import TELLTALE, private_screen, shows_lesson, watch_window
+
+from gdstudio import __version__
+from gdstudio.i18n import LANGUAGES
+from gdstudio.paths import RESOURCES
+
+SCREENSHOTS = RESOURCES.parent / "build" / "screenshots"
+LESSON = "Lección número 1 урок.gdlesson"
+RUN_NAME = "шаг ñ"
+BOWL = 'formula = "θ^2 + 3*b^2"\nparameters = ["θ", "b"]'
+# On the bowl, each update at the rate 0.1 multiplies θ by 0.8 and b by 0.4.
+LAST_POINT = [2 * 0.8**12, 0.4**12]
+
+CHECKS = {}
+
+
+def check(function):
+    CHECKS[function.__name__] = function
+    return function
+
+
+def write_lesson(path, problem=BOWL):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(
+        f'format = 1\ntitle = "Smoke test"\n[[scene]]\ntitle = "{path.stem}"\nstart = [2, 1]\nsteps = 12\n'
+        f'[scene.problem]\n{problem}\n[[scene.run]]\nname = "{RUN_NAME}"\nrate = 0.1\ncolor = "{TELLTALE}"\n',
+        encoding="utf-8",
+    )
+    return path
+
+
+@dataclass
+class Program:
+    """A command that starts gdstudio with `folder` as its working folder."""
+
+    label: str
+    command: list
+    folder: Path
+    variables: dict = field(default_factory=dict)
+
+    def output(self, *arguments, status=0):
+        """Standard output, or standard error when a failure is expected."""
+        done = subprocess.run([*self.command, *arguments], input=b"", capture_output=True, timeout=300, **self.options)
+        errors = done.stderr.decode(errors="replace")
+        assert "Traceback" not in errors, errors
+        assert done.returncode == status, f"{arguments} gave status {done.returncode}: {errors}"
+        return (done.stderr if status else done.stdout).decode()
+
+    def first_run(self, lesson, *arguments):
+        return json.loads(self.output("run", lesson, "--format", "json", *arguments))["runs"][0]
+
+    def exported(self, name, *arguments):
+        self.output("export", LESSON, name, *arguments)
+        return self.folder / name
+
+    @property
+    def options(self):
+        return {"cwd": self.folder, "env": os.environ | self.variables}
+
+
+@check
+def version(program):
+    assert __version__ in program.output("--version")
+
+
+@check
+def lessons(program):
+    names = [line.split()[0] for line in program.output("lessons").splitlines()]
+    assert names
+    assert sorted(names) == sorted(path.stem for path in RESOURCES.glob("lessons/*.gdlesson"))
+    for name in names:
+        assert len(program.first_run(name)["points"]) > 1
+
+
+@check
+def formula(program):
+    run = program.first_run(LESSON)
+    assert run["name"] == RUN_NAME
+    assert np.allclose(run["points"][-1], LAST_POINT)
+
+
+def check_fit_on(program, data):
+    """The file holds the points (1, 2) and (2, 7), which the start, 2 + x, misses by 1 and 3."""
+    problem = f'model = "a + b*x"\nparameters = ["a", "b"]\nloss = "sse"\ndata = "{data}"'
+    lesson = write_lesson(program.folder / "fit.gdlesson", problem)
+    assert math.isclose(program.first_run(lesson.name)["losses"][0], 10)
+
+
+@check
+def text_data(program):
+    (program.folder / "data.csv").write_text("площадь;стоимость\n1;2\n2;7\n", encoding="cp1251")
+    check_fit_on(program, "data.csv")
+
+
+@check
+def xlsx(program):
+    schemas = "http://schemas.openxmlformats.org"
+    main = f'xmlns="{schemas}/spreadsheetml/2006/main" xmlns:r="{schemas}/officeDocument/2006/relationships"'
+
+    def link(kind, target):
+        return (
+            f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="rId1" '
+            f'Type="{schemas}/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>'
+        )
+
+    rows = "".join(
+        f'<row r="{row}"><c r="A{row}"><v>{x}</v></c><c r="B{row}"><v>{y}</v></c></row>'
+        for row, x, y in ((1, 1, 2), (2, 2, 7))
+    )
+    sheets = '<sheets><sheet name="Data" sheetId="1" r:id="rId1"/></sheets>'
+    with zipfile.ZipFile(program.folder / "data.xlsx", "w") as book:
+        book.writestr("_rels/.rels", link("officeDocument", "xl/workbook.xml"))
+        book.writestr("xl/workbook.xml", f"<workbook {main}>{sheets}</workbook>")
+        book.writestr("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml"))
+        book.writestr("xl/worksheets/sheet1.xml", f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>")
+    check_fit_on(program, "data.xlsx")
+
+
+def check_window(program, language):
+    command = [*program.command, LESSON, "--step", "12", "--lang", language]
+    watch_window(command, SCREENSHOTS / f"{program.label}-{language}.png", **program.options)
+
+
+@check
+def window(program):
+    check_window(program, "en")
+
+
+@check
+def languages(program):
+    refusals = {program.output("run", "absent.gdlesson", "--lang", code, status=2) for code in LANGUAGES}
+    assert len(refusals) == len(LANGUAGES), f"not all translated: {refusals}"
+    for code in LANGUAGES.keys() - {"en"}:
+        check_window(program, code)
+
+
+@check
+def mathematics(program):
+    with Image.open(program.exported("step.png", "--pane", "step", "--step", "3")) as picture:
+        assert np.asarray(picture.convert("L")).std() > 5, "the pane is blank"
+
+
+@check
+def outcome_map(program):
+    program.output("map", LESSON, "map.npz", "--cells", "8")
+    with np.load(program.folder / "map.npz") as cells:
+        x, y = np.meshgrid(cells["x"], cells["y"])
+        assert x.shape == (8, 8)
+        assert np.allclose(cells["loss"], (x * 0.8**12) ** 2 + 3 * (y * 0.4**12) ** 2)
+    program.output("map", LESSON, "map.png", "--cells", "8")
+    with Image.open(program.folder / "map.png") as picture:
+        assert picture.getcolors(8) is None
+
+
+@check
+def tune(program):
+    assert RUN_NAME in str(json.loads(program.output("tune", LESSON, "--format", "json")))
+
+
+@check
+def png(program):
+    with Image.open(program.exported("out.png", "--size", "900x600")) as picture:
+        assert picture.size == (900, 600)
+        assert shows_lesson(picture)
+
+
+@check
+def svg(program):
+    drawing = ElementTree.parse(program.exported("out.svg")).getroot()
+    assert any(TELLTALE in str(element.attrib) for element in drawing.iter())
+
+
+def check_pdf(path):
+    document = path.read_bytes()
+    assert document.startswith(b"%PDF")
+    assert re.search(rb"/Type\s*/Page\b", document)
+    assert len(document) > 5000, "too short to hold a figure"
+
+
+@check
+def pdf(program):
+    check_pdf(program.exported("out.pdf"))
+
+
+@check
+def handout(program):
+    check_pdf(program.exported("handout.pdf", "--handout"))
+
+
+@check
+def gif(program):
+    with Image.open(program.exported("out.gif", "--size", "640x480")) as animation:
+        assert animation.n_frames > 1
+        animation.seek(animation.n_frames - 1)
+        assert shows_lesson(animation.convert("RGB"))
+
+
+@check
+def table(program):
+    with program.exported("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file) for cell in row]
+    assert any(RUN_NAME in cell for cell in cells)
+    assert any(cell.startswith(str(LAST_POINT[0])[:8]) for cell in cells)
+
+
+def check_code(code):
+    compile(code, "exported", "exec")
+    assert "def " in code
+
+
+@check
+def script(program):
+    check_code(program.exported("out.py").read_text(encoding="utf-8"))
+
+
+@check
+def notebook(program):
+    cells = json.loads(program.exported("out.ipynb").read_bytes())["cells"]
+    check_code("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"))
+
+
+def argument_parser(description):
+    def names(text):
+        chosen = text.split(",")
+        if unknown := set(chosen) - CHECKS.keys():
+            raise argparse.ArgumentTypeError(f"no such check: {', '.join(unknown)}")
+        return chosen
+
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", type=names, default=list(CHECKS), help=f"some of {','.join(CHECKS)}")
+    return parser
+
+
+def smoke_test(program, names):
+    """Run the named checks on a screen that is already there, and return how many failed."""
+    write_lesson(program.folder / LESSON)
+    failed = 0
+    for name in names:
+        try:
+            CHECKS[name](program)
+        except Exception:
+            failed += 1
+            print(f"FAILED {program.label} {name}\n{traceback.format_exc(limit=-2)}", flush=True)
+        else:
+            print(f"ok     {program.label} {name}", flush=True)
+    print(f"{program.label}: {len(names) - failed} passed, {failed} failed", flush=True)
+    return failed
+
+
+def private_home(folder):
+    """Variables that keep a Linux or macOS program's settings away from the user's own."""
+    return {"HOME": str(folder)} | {f"XDG_{kind}_HOME": str(folder) for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
+
+
+def main():
+    parser = argument_parser(__doc__)
+    parser.add_argument("program", type=Path)
+    arguments = parser.parse_args()
+    with private_screen(), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        program = Program("smoke", [arguments.program.absolute()], Path(folder), private_home(folder))
+        return smoke_test(program, arguments.only)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
