@@ -11,6 +11,7 @@ _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u00a0\u202f\u2009\u2007", " ")
     | dict.fromkeys("−–", "-")
     | {"’": "'"}
+    | dict(zip("０１２３４５６７８９．－", "0123456789.-", strict=True))
     | dict.fromkeys("\u200b\u200e\u200f\ufeff")
 )
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₽₹₴₸]|EUR|USD|RUB|GBP|MXN|руб\.?|р\.)"
@@ -25,7 +26,9 @@ _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}([,' ])(?:\d{3}\1)*\d{3}|[1-9]\d?(
 _WITH_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}([.' ])(?:\d{3}\1)*\d{3})(?:,\d+)?")
 _POINT_TO_PLAIN = str.maketrans("", "", ",' ")
 _COMMA_TO_PLAIN = str.maketrans(",", ".", ".' ")
-_PLACEHOLDER = re.compile(r"\W*|n[./]?[ad]\.?|[-+]?(nan|inf)|null|none|s/d|н/д|нет|#[^ ]+[!?]|#(n/[ad]|н/д)", re.I)
+_PLACEHOLDER = re.compile(
+    r"[-–—?.:*…]*|n[./]?[ad]\.?|[-+]?(nan|inf)|null|none|s/d|н/д|нет|#[^ ]+[!?]|#(n/[ad]|н/д)", re.I
+)
 
 
 class Number(NamedTuple):

@@ -10,11 +10,14 @@ from gdstudio.tables.cells import is_number
 SPACES = " "
 """The delimiter that stands for any run of spaces and tabs."""
 
-_SPACED_CELL = re.compile(r"[^ \t]+")
+_SPACED_CELL = re.compile(r"[^ \t\r]+")
+_TRAILING_COMMENT = re.compile(r"[ \t]#(?: .*)?$")
 _CELLS_JUDGED = 30
 
 
 def split(line: str, delimiter: str) -> list[str]:
+    if delimiter == SPACES and "#" in line:
+        line = _TRAILING_COMMENT.sub("", line)
     if '"' not in line:
         return _SPACED_CELL.findall(line) if delimiter == SPACES else line.split(delimiter)
     if delimiter == SPACES:

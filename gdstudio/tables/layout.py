@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from gdstudio.i18n import _
 from gdstudio.tables.cells import Cell, Mark, is_number, is_text, parse_number, shown
 from gdstudio.tables.grid import Grid, fits
 from gdstudio.tables.limits import TOP_ROWS, check_columns, check_rows
 
-_CELLS_JUDGED = 2_000
+_CELLS_JUDGED = 300
 _FEWEST_ROWS_JUDGED = 20
+_WORDY_ROWS = 10
 _LONGEST_NAME = 200
 _NAMELESS = re.compile(r"(Unnamed: \d+)?")
 _YEARS = range(1900, 2100)
@@ -25,6 +26,7 @@ class Column:
     """Row numbers without a name, as pandas and R write them."""
     marks: frozenset[Mark]
     """The decimal marks that a sample of its cells proves."""
+    depends_on_mark: bool
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,10 @@ class Layout:
 
 def find_layout(grid: Grid) -> Layout:
     top = _top_rows(grid)
-    if not top:
+    if not top or (len(grid) == 1 and not _count_numbers(top[0])):
         return Layout(len(grid), (), has_header=False)
     first_data = len(top) - 1 if _count_numbers(top[-1]) > 1 else _first_with_number(top)
-    count = max(_FEWEST_ROWS_JUDGED, _CELLS_JUDGED // max(1, len(top[first_data])) // 2)
+    count = max(_FEWEST_ROWS_JUDGED, _CELLS_JUDGED // max(1, len(top[first_data])))
     rows = range(first_data, len(grid))
     sample = [grid.cells(row) for row in sorted({*rows[:count], *rows[:: len(rows) // count + 1]})]
     widths = Counter(len(cells) for cells in sample if _count_numbers(cells))
@@ -84,17 +86,18 @@ def _top_rows(grid: Grid) -> list[list[Cell]]:
     for row in range(min(len(grid), TOP_ROWS)):
         rows.append(cells := grid.cells(row))
         check_columns(len(cells))
-        if _count_numbers(cells) > 1 and not _is_spaced_title(grid, row):
+        if _count_numbers(cells) > 1 and (_is_counting_header(cells) or not _is_wordy(grid, row)):
             break
     return rows
 
 
-def _is_spaced_title(grid: Grid, row: int) -> bool:
-    """Split at its spaces, "Prices from 2019 to 2024" has two numbers too."""
-    if grid.keeps_empty_cells or row + 1 == len(grid):
+def _is_wordy(grid: Grid, row: int) -> bool:
+    """A title can hold two numbers too ("Prices from 2019 to 2024"), but has more words than the rows below."""
+    below = range(row + 1, len(grid))
+    if row >= _WORDY_ROWS or not below:
         return False
-    words = sum(map(is_text, grid.cells(row)))
-    return words > sum(map(is_text, grid.cells(len(grid) - 1 - (len(grid) - row) // 3)))
+    words = sorted(sum(map(is_text, grid.cells(below[len(below) * part // 8]))) for part in (4, 5, 6))
+    return sum(map(is_text, grid.cells(row))) > words[1]
 
 
 def _find_header(grid: Grid, top: list[list[Cell]], width: int) -> int | None:
@@ -119,10 +122,8 @@ def _find_header(grid: Grid, top: list[list[Cell]], width: int) -> int | None:
 
 def _is_counting_header(cells: list[Cell]) -> bool:
     """A header such as ",0,1" from pandas, or "Country,2023,2024"."""
-    if len(cells) < 3 or is_number(cells[0]):
-        return False
-    names = [shown(cell) for cell in cells[1:]]
-    if not all(re.fullmatch("[0-9]+", name) for name in names):
+    names = [shown(cell) for cell in dropwhile(lambda cell: not is_number(cell), cells)]
+    if not 2 <= len(names) < len(cells) or not all(re.fullmatch("[0-9]+", name) for name in names):
         return False
     numbers = [int(name) for name in names]
     if cells[0] == "" and numbers == list(range(len(numbers))):
@@ -151,4 +152,5 @@ def _describe(name: str, cells: list[Cell], leads_header: bool, given_name: str)
         numeric,
         is_index=leads_header and bool(_NAMELESS.fullmatch(given_name)) and whole and distinct,
         marks=frozenset(mark for number in numbers if numeric and (mark := number.shown_mark)),
+        depends_on_mark=numeric and any(number.value(None) is None for number in numbers),
     )

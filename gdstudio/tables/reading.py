@@ -1,5 +1,6 @@
 """From a file or pasted text to a table."""
 
+from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,17 +34,26 @@ def read_table(
 
     from charset_normalizer import from_bytes
 
-    # Columns of digits look like noise to the library's test for prose, so the threshold lets everything pass.
-    match = from_bytes(data, cp_isolation=[encoding] if encoding else list(ENCODINGS), threshold=100).best()
-    if match is None or "\0" in (text := str(match)):
+    # The library's tests are made for prose. Digits fail its threshold, and dilute a header's few letters until
+    # its own ranking sees only ties.
+    matches = from_bytes(data, cp_isolation=[encoding] if encoding else list(ENCODINGS), threshold=100)
+    match = min(matches, key=lambda m: (m.encoding != "utf_8", m.chaos, m.encoding != "cp1252"), default=None)
+    if match is not None and match.encoding == "utf_16":
+        data = match.output()
+    if match is None or b"\0" in data:
         message = _("“{name}” cannot be read as text. Save it as CSV (UTF-8), .xlsx or .ods.")
         raise InputError(message.format(name=path.name))
-    return replace(parse_table(text, decimal=decimal), encoding=None if text.isascii() else match.encoding)
+    table = _text_table(data, "utf_8" if match.encoding == "utf_16" else match.encoding, decimal)
+    return replace(table, encoding=None if data.isascii() else match.encoding)
 
 
 def parse_table(text: str, *, decimal: Mark | None = None) -> Table:
     check_bytes(len(text))
-    grid = TextGrid(text)
+    return _text_table(text.encode(errors="replace"), "utf_8", decimal)
+
+
+def _text_table(data: bytes, encoding: str, decimal: Mark | None) -> Table:
+    grid = TextGrid(data.removeprefix(BOM_UTF8), encoding)
     return Table(grid, find_layout(grid), decimal)
 
 

@@ -50,6 +50,11 @@ class Table:
             numeric = [column for column in numeric if not column.is_index]
         return tuple(column.name for column in numeric[:2])
 
+    @property
+    def depends_on_mark(self) -> bool:
+        """Whether a sample of the rows has numbers such as 1.234, which `decimal` would change."""
+        return any(column.depends_on_mark for column in self.layout.columns)
+
     def head(self, count: int) -> dict[int, list[str]]:
         """The first rows of data as they are written, by line number."""
         rows = range(self.layout.start, len(self.grid))[:count]
@@ -63,15 +68,16 @@ class Table:
         if len(chosen) != 2:
             raise InputError(_("Name two columns: one for x and one for y."))
         values = read_columns(grid, layout, chosen, self.decimal)
-        totals = find_totals(grid, layout.start, values)
-        kept = np.isfinite(values).all(axis=0)
+        kept = np.isfinite(values[0]) & np.isfinite(values[1])
+        totals = find_totals(grid, layout.start, values, kept)
         kept[totals] = False
         notice = describe_left_out(grid, layout, chosen, values, np.flatnonzero(~kept).tolist(), set(totals))
         x_name, y_name = (self.names[column] for column in chosen)
         if not kept.any():
             message = _("No row has numbers in both “{x}” and “{y}”. {notice}")
             raise InputError(message.format(x=shown(x_name), y=shown(y_name), notice=notice).strip())
-        return Points(values[0][kept], values[1][kept], (x_name, y_name), notice)
+        x, y = values if kept.all() else values.compress(kept, axis=1)
+        return Points(x, y, (x_name, y_name), notice)
 
     def _defaults(self) -> tuple[str, ...]:
         if len(self.default_columns) < 2:

@@ -1,71 +1,51 @@
 """Delimited text as a grid."""
 
-import csv
 import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import compress
 
 import numpy as np
 
-from gdstudio.errors import InputError
-from gdstudio.i18n import _
 from gdstudio.tables.cells import Cell, Mark
 from gdstudio.tables.delimiters import SPACES, find_delimiter, split
 from gdstudio.tables.grid import Floats, Grid
-from gdstudio.tables.limits import MAX_LINE_LENGTH, TOP_ROWS, check_rows
+from gdstudio.tables.lines import Lines
 
-_DECLARED_DELIMITER = re.compile(r'"?sep=([^\w\n".])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
-# "#N/A", "#7" and a column named "#" are cells.
-_COMMENT = re.compile(r" *#+(?: (?!of )|$)")
-_TRAILING_COMMENT = re.compile(r"[ \t]#(?: .*)?$")
-_ALL_BUT_QUOTES_AND_BREAKS = bytes(set(range(256)) - set(b'"\n'))
-# Bulk reading knows only the point. Swap the marks, or spoil the point while the mark is unknown.
-_RESPELL = {",": bytes.maketrans(b",.", b".,"), None: bytes.maketrans(b".", b"\x7f")}
+_DECLARED_DELIMITER = re.compile(r'"?sep=([,;:|\t ])"?[,;\t ]*', re.IGNORECASE)
+# Bulk reading knows only ASCII and the point. So swap the marks, or spoil the point while the mark is unknown.
+_RESPELL = {
+    mark: bytes.maketrans(bytes(range(128, 256)) + old, b"?" * 128 + new)
+    for mark, old, new in ((".", b"", b""), (",", b",.", b".,"), (None, b".", b"?"))
+}
 # Small enough that a bad row slows few others, and that the window's thread gets its turns.
-_BLOCK_ROWS = 2_000
-_LINES_JUDGED = 100
+_BLOCK_ROWS = 4_000
+_LINES_JUDGED = 50
 
 
 class TextGrid(Grid):
-    def __init__(self, text: str) -> None:
-        text = text.removeprefix("\ufeff")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        check_rows(text.count("\n") - TOP_ROWS)
-        lines = text.split("\n")
-        if declared := _DECLARED_DELIMITER.match(text):
-            lines[0] = ""
-        self._last_top_comment = _blank_comments(lines, everywhere=text.find("#", _top_length(lines)) >= 0)
-        self._keep(lines)
-        spread = self._lines[:: len(self._lines) // _LINES_JUDGED + 1]
-        self._delimiter = declared[1] if declared else find_delimiter(spread)
-        if '"' in text and _join_quoted_breaks(lines, text, self._delimiter):
-            self._keep(lines)
+    def __init__(self, data: bytes, encoding: str) -> None:
+        self._lines = lines = Lines(data, encoding)
+        if lines and (declared := _DECLARED_DELIMITER.fullmatch(lines[0])):
+            self._delimiter = declared[1]
+            lines.keep(np.arange(len(lines)) > 0)
+        else:
+            judged = range(0, len(lines), len(lines) // _LINES_JUDGED + 1)
+            self._delimiter = find_delimiter([lines[index] for index in judged])
+        lines.join_quoted_breaks(self._delimiter)
+        self.line_numbers = lines.numbers
         self.keeps_empty_cells = self._delimiter != SPACES
         self.usual_mark = "." if self._delimiter in (",", SPACES) else None
 
-    def _keep(self, lines: list[str]) -> None:
-        lengths = np.fromiter(map(len, lines), np.intp, len(lines))
-        if lengths.max() > MAX_LINE_LENGTH:
-            message = _("Line {line} is longer than the limit of {limit} characters.")
-            raise InputError(message.format(line=lengths.argmax() + 1, limit=MAX_LINE_LENGTH))
-        self.line_numbers = np.flatnonzero(lengths) + 1
-        self._lines = list(compress(lines, lines))
-
     def cells(self, row: int) -> list[Cell]:
-        line = self._lines[row]
-        if self._delimiter == SPACES:
-            line = _TRAILING_COMMENT.sub("", line)
-        return [cell.strip() for cell in split(line, self._delimiter)]
+        return [cell.strip() for cell in split(self._lines[row], self._delimiter)]
 
     def starts_quoted(self, row: int) -> bool:
         return self._lines[row].startswith('"')
 
     def commented_names(self, width: int) -> list[str]:
         for delimiter in (self._delimiter, ",", SPACES):
-            if len(names := split(self._last_top_comment, delimiter)) == width:
+            if len(names := split(self._lines.top_comment, delimiter)) == width > 1:
                 return [name.strip(" \t,") for name in names]
         return []
 
@@ -73,17 +53,16 @@ class TextGrid(Grid):
         values = np.empty((len(columns), len(self) - start))
         # A field for every column makes numpy check the length of each row.
         fields = np.dtype([(str(column), "f8" if column in columns else "U1") for column in range(width)])
+        delimiter = _respell(self._delimiter.encode(), mark)
         for first in range(start, len(self), _BLOCK_ROWS):
-            lines, delimiter = self._lines[first : first + _BLOCK_ROWS], self._delimiter
-            if mark != ".":
-                lines, delimiter = _respell("\n".join(lines), mark).split("\n"), _respell(delimiter, mark)
-            block = values[:, first - start : first - start + len(lines)]
-            block[:] = _read_block(lines, delimiter, fields, columns)
+            end = min(first + _BLOCK_ROWS, len(self))
+            lines = _respell(self._lines.joined(first, end), mark).split("\n")
+            values[:, first - start : end - start] = _read_block(lines, delimiter, fields, columns)
         return values
 
 
-def _respell(text: str, mark: Mark | None) -> str:
-    return text.encode(errors="replace").translate(_RESPELL[mark]).decode()
+def _respell(data: bytes, mark: Mark | None) -> str:
+    return (data if mark == "." and data.isascii() else data.translate(_RESPELL[mark])).decode()
 
 
 def _read_block(
@@ -105,38 +84,3 @@ def _plain(cell: str) -> float:
         return math.nan if "_" in cell else float(cell)
     except ValueError:
         return math.nan
-
-
-def _top_length(lines: list[str]) -> int:
-    return sum(map(len, lines[:TOP_ROWS]))
-
-
-def _blank_comments(lines: list[str], everywhere: bool) -> str:
-    """Empty the comment lines, and return the text of the last one above the first row."""
-    last, at_top = "", True
-    for index, line in enumerate(lines if everywhere else lines[:TOP_ROWS]):
-        if "#" in line and (comment := _COMMENT.match(line)):
-            lines[index] = ""
-            if at_top:
-                last = line[comment.end() : MAX_LINE_LENGTH] or last
-        elif line:
-            at_top = False
-    return last
-
-
-def _join_quoted_breaks(lines: list[str], text: str, delimiter: str) -> bool:
-    """Put each row whose cell spans several lines on its first line. Tell whether there were any."""
-    unpaired = text.encode(errors="replace").translate(None, _ALL_BUT_QUOTES_AND_BREAKS).replace(b'""', b"")
-    if b'"' not in unpaired:
-        return False
-    for first in compress(range(len(lines)), unpaired.split(b"\n")):
-        following = (lines[index] for index in range(first, len(lines)))
-        reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            next(reader)
-        except csv.Error:
-            message = _("Line {line} opens a quotation mark that is not closed. Remove it or close it.")
-            raise InputError(message.format(line=first + 1)) from None
-        end = first + reader.line_num
-        lines[first:end] = [" ".join(lines[first:end])] + [""] * (reader.line_num - 1)
-    return True

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdstudio.tables.grid import Floats, Grid
 
@@ -15,11 +16,10 @@ _ROWS_SEARCHED = 1_000
 _FEWEST_SUMMED = 4
 
 
-def find_totals(grid: Grid, start: int, values: Floats) -> list[int]:
+def find_totals(grid: Grid, start: int, values: Floats, usable: NDArray[np.bool]) -> list[int]:
     """Positions in `values`, whose first entry is row `start` of the grid."""
     rows = range(values.shape[1])[-_ROWS_SEARCHED:]
     texts = {row: [cell for cell in grid.cells(start + row) if isinstance(cell, str)] for row in rows}
-    usable = np.isfinite(values).all(axis=0)
 
     totals = {row for row in rows if any(map(_TOTAL_LABEL.fullmatch, texts[row]))}
     if 3 * len(totals) > len(rows) + 1:
