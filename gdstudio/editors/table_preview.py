@@ -49,6 +49,19 @@ def _take_points(load: Callable[[], Table], columns: tuple[str, ...] | None) -> 
         return _Outcome(table, columns or table.default_columns, error)
 
 
+def _summary(points: Points) -> str:
+    """The ranges show at a glance whether 120.000 was read as was meant."""
+    count = len(points.x)
+    ready = ngettext("{count} point is ready.", "{count} points are ready.", count).format(count=count)
+    ranges = _("x runs from {x_low} to {x_high}, and y from {y_low} to {y_high}.").format(
+        x_low=f"{points.x.min():.8g}",
+        x_high=f"{points.x.max():.8g}",
+        y_low=f"{points.y.min():.8g}",
+        y_high=f"{points.y.max():.8g}",
+    )
+    return f"{ready} {ranges}\n{points.notice}".strip()
+
+
 class TablePreview(QDialog):
     """`source` is a file or pasted text. `chosen` carries the `Points` when the user accepts."""
 
@@ -90,7 +103,7 @@ class TablePreview(QDialog):
 
         self._message = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._message.setAccessibleName(_("Result of reading the table"))
-        self._message.setFixedHeight(5 * self.fontMetrics().lineSpacing())
+        self._message.setFixedHeight(6 * self.fontMetrics().lineSpacing())
 
         buttons = QDialogButtonBox()
         self._use = buttons.addButton(_("Use these points"), QDialogButtonBox.ButtonRole.AcceptRole)
@@ -168,8 +181,7 @@ class TablePreview(QDialog):
         if isinstance(result, InputError):
             self._show_result(None, str(result))
         else:
-            count = ngettext("{count} point is ready.", "{count} points are ready.", len(result.x))
-            self._show_result(result, f"{count.format(count=len(result.x))} {result.notice}".strip())
+            self._show_result(result, _summary(result))
 
     def _show_result(self, points: Points | None, message: str) -> None:
         self._points = points

@@ -101,10 +101,10 @@ def _is_wordy(grid: Grid, row: int) -> bool:
 
 
 def _find_header(grid: Grid, top: list[list[Cell]], width: int) -> int | None:
-    """The fullest row of names. Of equals the first, so that a row of units or junk below it gets reported."""
+    """The row that names most columns of numbers. Of equals the first, so that junk below it gets reported."""
     *above, first_data = top
     numeric = [index for index, cell in enumerate(first_data) if is_number(cell)]
-    best, best_score = None, 0
+    best, best_score = None, -1
     for row, cells in enumerate(above):
         texts = [index for index, cell in enumerate(cells) if is_text(cell)]
         is_title = len(texts) == 1 and (texts[0] <= min(numeric, default=0) or sum(c != "" for c in cells) > 1)
@@ -115,8 +115,9 @@ def _find_header(grid: Grid, top: list[list[Cell]], width: int) -> int | None:
         after_gap = row > 0 and (
             grid.line_numbers[row] - grid.line_numbers[row - 1] > 1 or all(cell == "" for cell in top[row - 1])
         )
-        if len(texts) > best_score or (len(texts) == best_score and after_gap):
-            best, best_score = row, len(texts)
+        score = len(set(texts).intersection(numeric))
+        if score > best_score or (score == best_score and after_gap):
+            best, best_score = row, score
     return len(above) if best is None and _is_counting_header(first_data) else best
 
 

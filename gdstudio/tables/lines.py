@@ -32,7 +32,7 @@ class Lines:
         self.numbers = np.arange(1, len(self._ends) + 1)
         lengths = self._ends - self._starts
         if lengths.max() > MAX_LINE_LENGTH:
-            message = _("Line {line} is longer than the limit of {limit} characters.")
+            message = _("Line {line} is longer than the limit of {limit} bytes.")
             raise InputError(message.format(line=lengths.argmax() + 1, limit=MAX_LINE_LENGTH))
         kept = lengths > 0
         self.top_comment = self._drop_comments(kept)

@@ -64,7 +64,8 @@ def _read_sheet(workbook: CalamineWorkbook, wanted: str | None, decimal: Mark | 
         raise InputError(message.format(name=shown(wanted), names=", ".join(sheets)))
     tables = []
     for name in sheets if wanted is None else (wanted,):
-        grid = SheetGrid(workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        grid = SheetGrid(sheet.to_python(skip_empty_area=False, preserve_errors=True))
         tables.append(Table(grid, find_layout(grid), decimal, sheet=name, sheets=sheets))
         if len(tables[-1].default_columns) == 2:
             return tables[-1]

@@ -43,7 +43,7 @@ class User:
 
 def test_picking_columns(qtbot):
     user = User(qtbot, "a\tb\tc\n1\t2\t3\n\n4\t5\t<b>x")
-    assert user.message() == "2 points are ready."
+    assert user.message() == "2 points are ready. x runs from 1 to 4, and y from 2 to 5."
     assert list(user.choices()) == ["Column for x", "Column for y"]
     rows = user.dialog.findChild(QTableWidget)
     assert (rows.verticalHeaderItem(1).text(), rows.item(1, 2).text()) == ("4", "<b>x")

@@ -103,6 +103,12 @@ def test_a_bad_first_row_is_not_taken_for_the_header(first):
     assert points.notice.endswith("line 2.")
 
 
+def test_a_row_of_words_does_not_displace_a_header_with_a_blank():
+    points = parse_table(",x,y\nAnn,unknown,unknown\nBo,3,4\nCy,5,6").points()
+    assert points.names == ("x", "y")
+    assert points.notice.endswith("line 2.")
+
+
 def test_a_gap_between_spaces_does_not_shift_the_columns():
     points = parse_table("a b c\n1 2 3\n4   6\n7 8 9").points()
     assert pairs(points) == [(1, 2), (7, 8)]

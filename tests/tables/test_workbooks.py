@@ -15,7 +15,7 @@ def test_the_first_sheet_with_data_is_read_by_its_own_row_numbers(tmp_path):
     points = table.points()
     assert (table.sheet, table.sheets) == ("Data", ("Notes", "Data", "More"))
     assert (points.names, points.x.tolist(), points.y.tolist()) == (("área", "precio"), [1.234, 2.5], [2, 1200])
-    assert "“precio”: line 8." in points.notice
+    assert "“#DIV/0!”: line 8." in points.notice
     assert points.notice.endswith("not a point: line 9.")
     assert read_table(path, sheet="More").points().y.tolist() == [8]
     with pytest.raises(InputError, match=r"no sheet “Gone”.*Notes, Data, More"):
