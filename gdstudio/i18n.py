@@ -2,11 +2,15 @@
 
 import gettext
 import io
+import locale
+import os
 from functools import cache
 
 from gdstudio.paths import RESOURCES
 
 LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
+
+_LOCALES = {"es": ("es_", "es:", "es.", "spanish"), "ru": ("ru_", "ru:", "ru.", "russian")}
 
 _language = "en"
 
@@ -23,6 +27,13 @@ def _catalogue(code: str) -> gettext.NullTranslations:
 def set_language(code: str) -> None:
     global _language
     _language = code
+
+
+def system_language() -> str:
+    """The command line's default. The window asks Qt, which also knows the desktop's choice."""
+    names = [os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return next((code for code, prefixes in _LOCALES.items() if f"{name.lower()}.".startswith(prefixes)), "en")
 
 
 def language() -> str:

@@ -1,0 +1,1 @@
+"""Minima, curvature, verdicts, outcome maps and tuning."""

@@ -1,0 +1,60 @@
+"""The `gdstudio` command: picks the subcommand, and turns bad input into exit status 2."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from gdstudio import __version__
+from gdstudio.commands.arguments import printable
+from gdstudio.errors import InputError
+from gdstudio.i18n import LANGUAGES, N_, _, set_language, system_language
+
+# Each is a module in gdstudio.commands with `configure(parser)` and `execute(arguments)`, loaded only when used.
+COMMANDS = {
+    "run": N_("print a scene's histories"),
+    "export": N_("write a scene as a picture, an animation, a table or a script"),
+    "map": N_("write a run's final loss over a grid of start points"),
+    "tune": N_("find each run's best rate on the same budget"),
+    "lessons": N_("list the built-in lessons"),
+}
+
+
+def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
+    common = argparse.ArgumentParser(prog="gdstudio", add_help=False, allow_abbrev=False)
+    common.add_argument("--lang", choices=list(LANGUAGES))
+    known, words = common.parse_known_args(words)
+    set_language(known.lang or system_language())
+    name = words.pop(0) if words and words[0] in COMMANDS else "show"
+    parser = argparse.ArgumentParser(parents=[common], formatter_class=argparse.RawDescriptionHelpFormatter)
+    if name == "show":
+        parser.prog, parser.description = "gdstudio", _("Open the studio's window.")
+        parser.epilog = "\n".join(f"gdstudio {command:8} {_(purpose)}" for command, purpose in COMMANDS.items())
+        parser.add_argument("--version", action="version", version=f"gdstudio {__version__}")
+    else:
+        parser.prog, parser.description = f"gdstudio {name}", _(COMMANDS[name])
+    importlib.import_module(f"gdstudio.commands.{name}").configure(parser)
+    return name, parser.parse_args(words, known)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    # The largest matrix here is 3 × 3; OpenBLAS's idle threads would only spin and take memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        name, arguments = _parse(list(sys.argv[1:] if words is None else words))
+        importlib.import_module(f"gdstudio.commands.{name}").execute(arguments)
+        if sys.stdout:
+            sys.stdout.flush()
+    except InputError as error:
+        print(f"gdstudio: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,66 @@
+"""Arguments that several commands share."""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from gdstudio.errors import InputError
+from gdstudio.i18n import _
+
+if TYPE_CHECKING:
+    from gdstudio.lesson.model import Lesson, Scene
+
+T = TypeVar("T")
+
+SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
+
+
+def add_lesson(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    meaning = _("a lesson file, or the name of a built-in lesson")
+    parser.add_argument("lesson", metavar="LESSON", nargs="?" if optional else None, help=meaning)
+    parser.add_argument("--scene", type=int, default=1, metavar="N", help=_("the scene, counted from 1"))
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=["table", "csv", "json"], default="table")
+
+
+def add_step_and_size(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--step", type=int, metavar="N", help=_("the step to show"))
+    parser.add_argument("--size", type=_size, metavar="WxH", help=_("width and height in pixels"))
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})[xX×х](\d{1,9})", text)
+    if not match or not all(SMALLEST_SIDE <= int(side) <= LARGEST_SIDE for side in match.groups()):
+        message = _("write it like 1024x768, with each side from {low} to {high}")
+        raise argparse.ArgumentTypeError(message.format(low=SMALLEST_SIDE, high=LARGEST_SIDE))
+    return int(match[1]), int(match[2])
+
+
+def check_range(flag: str, value: int, low: int, high: int) -> int:
+    if not low <= value <= high:
+        message = _("{flag} must be from {low} to {high} here, not {value}.")
+        raise InputError(message.format(flag=flag, low=low, high=high, value=value))
+    return value
+
+
+def numbered(items: Sequence[T], number: int, flag: str) -> T:
+    return items[check_range(flag, number, 1, len(items)) - 1]
+
+
+def chosen_scene(arguments: argparse.Namespace) -> tuple["Lesson", "Scene"]:
+    from gdstudio.api import load
+
+    lesson = load(arguments.lesson)
+    scene = numbered(lesson.scene, arguments.scene, "--scene")
+    if scene.problem.left_out:
+        print(f"gdstudio: {printable(scene.problem.left_out)}", file=sys.stderr)
+    return lesson, scene
+
+
+def printable(text: str) -> str:
+    """A stranger's text must not send control codes to the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

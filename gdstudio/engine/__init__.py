@@ -1,0 +1,1 @@
+"""Problems, schedules and optimizers, and the race that steps them."""

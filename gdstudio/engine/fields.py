@@ -1,0 +1,144 @@
+"""A loss over the plane of parameters. A one-parameter loss ignores the second coordinate."""
+
+from abc import ABC, abstractmethod
+from enum import IntEnum
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdstudio.formula.calculus import degree, derivative
+from gdstudio.formula.functions import Array, Numbers
+from gdstudio.formula.program import Evaluator, Program
+from gdstudio.formula.tree import Node
+
+# Users' names are replaced by these, which no formula can spell.
+FIRST, SECOND, INPUT, TARGET = "1st", "2nd", "1x", "1y"
+
+_BLOCK = 16_384  # numbers evaluated at once: a few such arrays stay in the processor's cache
+
+
+class Order(IntEnum):
+    VALUE = 0  # (loss,)
+    SLOPE = 1  # (loss, g0, g1)
+    CURVATURE = 2  # (h00, h01, h11)
+
+
+class Field(ABC):
+    # Rows of data that one evaluation reads; 1 for a closed form.
+    cost = 1
+    # The curvature is the same everywhere.
+    quadratic = False
+
+    def __init__(self, expression: Node, inputs: tuple[str, ...]) -> None:
+        self._expression = expression
+        self._inputs = inputs
+        self._programs: dict[Order, Program] = {}
+
+    def _program(self, order: Order) -> Program:
+        if order not in self._programs:
+            outputs = [self._expression]
+            if order >= Order.SLOPE:
+                outputs += [derivative(self._expression, name) for name in (FIRST, SECOND)]
+            if order == Order.CURVATURE:
+                outputs = [derivative(outputs[at], name) for at, name in ((1, FIRST), (1, SECOND), (2, SECOND))]
+            self._programs[order] = Program(self._inputs, outputs)
+        return self._programs[order]
+
+    @abstractmethod
+    def on_floats(self, order: Order) -> Evaluator:
+        """A function of (x, y)."""
+
+    @abstractmethod
+    def on_arrays(self, order: Order) -> Evaluator:
+        """A function of (x, y), two flat arrays of one length. An output may be a plain number."""
+
+    @abstractmethod
+    def overflows(self, x: float, y: float) -> bool:
+        """Whether the loss or its gradient is too large for a float here."""
+
+    def sample(self, order: Order, x: Numbers, y: Numbers) -> Array:
+        """The outputs, stacked along a first axis, at points of any shape."""
+        x, y = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
+        outputs = self.on_arrays(order)(x.ravel(), y.ravel())
+        return np.array([np.broadcast_to(output, x.size).reshape(x.shape) for output in outputs])
+
+    def values(self, x: Numbers, y: Numbers) -> Array:
+        return np.asarray(self.sample(Order.VALUE, x, y)[0])
+
+    def thinned(self, rows: int) -> "Field":
+        """A quick likeness of this loss that reads at most `rows` rows."""
+        return self
+
+
+class Surface(Field):
+    def __init__(self, expression: Node) -> None:
+        super().__init__(expression, (FIRST, SECOND))
+        self.quadratic = degree(expression, {FIRST, SECOND}) <= 2
+
+    def on_floats(self, order: Order) -> Evaluator:
+        return self._program(order).on_floats()
+
+    def on_arrays(self, order: Order) -> Evaluator:
+        return self._program(order).on_arrays()
+
+    def overflows(self, x: float, y: float) -> bool:
+        return self._program(Order.SLOPE).overflows(x, y)
+
+
+class RowSum(Field):
+    """`weight` times the sum, or the mean, of an expression over rows of data.
+
+    Its evaluators take a third argument: the indices of the rows to use, in place of all.
+    """
+
+    def __init__(self, expression: Node, inputs: Array, targets: Array, weight: float, mean: bool) -> None:
+        super().__init__(expression, (FIRST, SECOND, INPUT, TARGET))
+        self._data = inputs, targets
+        self._weight, self._mean = weight, mean
+        self.cost = len(inputs)
+
+    def _rows(self, rows: NDArray[np.intp] | None) -> tuple[Array, Array, float]:
+        inputs, targets = self._data if rows is None else (self._data[0][rows], self._data[1][rows])
+        return inputs, targets, self._weight / len(inputs) if self._mean else self._weight
+
+    @np.errstate(all="ignore")
+    def _at_point(self, per_row: Evaluator, x: float, y: float, rows: NDArray[np.intp] | None = None) -> Numbers:
+        inputs, targets, weight = self._rows(rows)
+        totals = [0.0, 0.0, 0.0]
+        for first in range(0, len(inputs), _BLOCK):
+            block = inputs[first : first + _BLOCK]
+            outputs = per_row(np.float64(x), np.float64(y), block, targets[first : first + _BLOCK])
+            for index, output in enumerate(outputs):
+                totals[index] += float(np.add.reduce(output) if isinstance(output, np.ndarray) else output * len(block))
+        return tuple(weight * total for total in totals[: len(outputs)])
+
+    @np.errstate(all="ignore")
+    def _at_points(self, per_row: Evaluator, x: Array, y: Array, rows: NDArray[np.intp] | None = None) -> Numbers:
+        inputs, targets, weight = self._rows(rows)
+        totals = np.zeros((3, len(x)))
+        height = max(1, _BLOCK // len(x))
+        for left in range(0, len(x), _BLOCK):
+            cells = slice(left, left + _BLOCK)
+            for top in range(0, len(inputs), height):
+                block = inputs[top : top + height, None]
+                outputs = per_row(x[cells], y[cells], block, targets[top : top + height, None])
+                for total, output in zip(totals, outputs, strict=False):
+                    total[cells] += np.add.reduce(output) if np.ndim(output) == 2 else output * len(block)
+        return tuple(weight * totals[: len(outputs)])
+
+    def on_floats(self, order: Order) -> Evaluator:
+        return partial(self._at_point, self._program(order).on_arrays())
+
+    def on_arrays(self, order: Order) -> Evaluator:
+        return partial(self._at_points, self._program(order).on_arrays())
+
+    def overflows(self, x: float, y: float) -> bool:
+        return self._program(Order.SLOPE).overflows(x, y, *self._data)
+
+    def thinned(self, rows: int) -> Field:
+        if self.cost <= rows:
+            return self
+        inputs, targets, __ = self._rows(np.random.RandomState(0).randint(self.cost, size=rows))
+        weight = self._weight if self._mean else self._weight * self.cost / rows
+        return RowSum(self._expression, inputs, targets, weight, self._mean)

@@ -1,0 +1,61 @@
+"""Several runs on one objective, stepped together."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gdstudio.engine.descent import Plan
+from gdstudio.engine.objective import Objective
+from gdstudio.engine.status import Outcome, outcome
+from gdstudio.engine.track import Track
+from gdstudio.formula.functions import Array
+
+
+class Race:
+    def __init__(self, objective: Objective, plans: Sequence[Plan], steps: int, reuse: Iterable[Track] = ()) -> None:
+        """Tracks in `reuse` with the same objective and plan keep what they have computed."""
+        known = {track.plan: track for track in reuse if track.objective is objective}
+        for plan in plans:
+            if plan not in known:
+                known[plan] = Track(objective, plan)
+        self.objective, self.steps = objective, steps
+        self.tracks = [known[plan] for plan in plans]
+        self._outcomes: dict[int, Outcome] = {}
+        self.reached = 0
+        self._pending()
+
+    def _pending(self) -> Track | None:
+        behind = min((t for t in self.tracks if not t.reached(self.steps)), key=lambda t: t.last, default=None)
+        # Every run is known up to this step.
+        self.reached = behind.last if behind else self.steps
+        return behind
+
+    @property
+    def complete(self) -> bool:
+        return self.reached == self.steps
+
+    def advance(self, seconds: float = math.inf) -> None:
+        """Compute until the race is complete or the time is up."""
+        deadline = time.perf_counter() + seconds
+        while (track := self._pending()) and time.perf_counter() < deadline:
+            track.advance(self.steps)
+
+    def table(self, run: int) -> Array:
+        return self.tracks[run].table(self.steps)
+
+    def window(self, runs: Sequence[int], first: int, last: int) -> Array:
+        """[row of the history, run, step] from point `first` to `last`; NaN where a run has ended."""
+        block = np.full((4, len(runs), last - first + 1), np.nan)
+        for place, run in enumerate(runs):
+            part = self.tracks[run].table(last)[:, first:]
+            block[:, place, : part.shape[1]] = part
+        return block
+
+    def outcome(self, run: int) -> Outcome:
+        if not self.tracks[run].reached(self.steps):
+            return Outcome("unfinished", self.steps)
+        if run not in self._outcomes:
+            self._outcomes[run] = outcome(self.tracks[run], self.steps)
+        return self._outcomes[run]

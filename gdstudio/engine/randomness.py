@@ -1,0 +1,36 @@
+"""Seeded noise and shuffling. `RandomState` gives the same streams in every numpy release."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdstudio.formula.functions import Array
+
+_NOISE, _SHUFFLE = 0, 1
+
+
+@lru_cache(maxsize=8)
+def _normals(seed: int, count: int) -> Array:
+    return np.random.RandomState([seed, _NOISE]).standard_normal((count, 2))
+
+
+def unit_noise(seed: int, first: int, last: int) -> Array:
+    """Standard normal pairs for updates `first` up to `last`. A longer stream begins with the shorter one."""
+    return _normals(seed, 1 << max(10, last.bit_length()))[first:last]
+
+
+@lru_cache(maxsize=16)
+def _shuffled(seed: int, epoch: int, rows: int) -> NDArray[np.intp]:
+    return np.random.RandomState([seed, _SHUFFLE, epoch]).permutation(rows)
+
+
+def batches_per_epoch(rows: int, batch: int | None) -> int:
+    return -(-rows // batch) if batch else 1
+
+
+def batch_rows(t: int, rows: int, batch: int, shuffle: bool, seed: int) -> NDArray[np.intp]:
+    """The rows that update `t` uses."""
+    epoch, place = divmod(t, batches_per_epoch(rows, batch))
+    first, last = place * batch, min(rows, (place + 1) * batch)
+    return _shuffled(seed, epoch, rows)[first:last] if shuffle else np.arange(first, last)

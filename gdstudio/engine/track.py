@@ -1,0 +1,81 @@
+"""One run's history, computed on demand and kept."""
+
+import copy
+import math
+from bisect import bisect_right
+from itertools import chain
+
+import numpy as np
+
+from gdstudio.engine.descent import Descent, Plan, Update
+from gdstudio.engine.fields import Order
+from gdstudio.engine.objective import Objective
+from gdstudio.formula.functions import Array
+
+# The rows of a history. RATE[t] leads from point t to point t + 1.
+X, Y, LOSS, RATE = range(4)
+
+_CHECKPOINT_WORK = 1024  # steps between checkpoints on a closed form; an advance never takes much longer than that
+
+
+class Track:
+    def __init__(self, objective: Objective, plan: Plan) -> None:
+        self.objective, self.plan = objective, plan
+        self._descent = Descent(objective, plan)
+        self._checkpoints = [copy.copy(self._descent)]
+        self._table = np.full((4, 1), np.nan)
+        self._table[:RATE, 0] = (*plan.start, *objective.shown.on_floats(Order.VALUE)(*plan.start))
+        # The index of the last point. It is finite, unless the start itself is outside the loss's domain.
+        self.last = 0
+        # Why no further point exists: "overflow" or "domain".
+        self.ending: str | None = None
+        if not math.isfinite(self._table[LOSS, 0] + self._descent.slope[0]):
+            self.ending = self._cause(plan.start, plan.start)
+        self._stride = self._steps_between_checkpoints()
+
+    def _steps_between_checkpoints(self) -> int:
+        rows = max(self.objective.descent.cost, self.objective.shown.cost, self.plan.batch or 0)
+        work = 1 if rows == 1 and not self.plan.batch else 20 + rows // 50
+        searches = any(phase.schedule.kind == "backtracking" for phase in self.plan.phases)
+        return max(1, _CHECKPOINT_WORK // (work * (8 if searches else 1)))
+
+    def table(self, steps: int) -> Array:
+        """The rows X, Y, LOSS and RATE, up to point `steps` or the last one known."""
+        return self._table[:, : min(steps, self.last) + 1]
+
+    def reached(self, steps: int) -> bool:
+        return self.ending is not None or self.last >= steps
+
+    def advance(self, steps: int) -> None:
+        """Compute a little further, towards point `steps`."""
+        count = min(self._stride, steps - self.last)
+        block = np.fromiter(chain.from_iterable(self._descent.steps(count)), float).reshape(count, 4).T
+        finite = np.isfinite(block).all(axis=0)
+        if self.objective.shown is not self.objective.descent:
+            block[LOSS] = self.objective.shown.values(block[X], block[Y])
+            finite &= np.isfinite(block[LOSS])
+        kept = count if finite.all() else int(finite.argmin())
+        if self._table.shape[1] <= steps:
+            self._table = np.pad(self._table, ((0, 0), (0, steps + 1 - self._table.shape[1])), constant_values=np.nan)
+        self._table[:RATE, self.last + 1 : self.last + 1 + kept] = block[:RATE, :kept]
+        self._table[RATE, self.last : self.last + kept] = block[RATE, :kept]
+        self.last += kept
+        if kept < count:
+            self.ending = self._cause(tuple(self._table[:LOSS, self.last]), tuple(block[:LOSS, kept]))
+        elif self.last - self._checkpoints[-1].t >= max(self._stride, self.last // 2000):
+            self._checkpoints.append(copy.copy(self._descent))
+
+    def _cause(self, good: tuple[float, ...], bad: tuple[float, ...]) -> str:
+        fields = {self.objective.descent, self.objective.shown}
+        huge = any(1e100 < abs(value) < math.inf for value in (*good, *bad, self._table[LOSS, self.last]))
+        overflowed = huge or any(field.overflows(*point) for field in fields for point in (good, bad))
+        leapt = any(map(math.isinf, bad)) and np.isfinite(self.objective.descent.sample(Order.SLOPE, *good)).all()
+        return "overflow" if overflowed or leapt else "domain"
+
+    def update(self, t: int) -> Update:
+        """The working of update `t`, replayed from the nearest checkpoint."""
+        descent = copy.copy(self._checkpoints[bisect_right(self._checkpoints, t, key=lambda saved: saved.t) - 1])
+        for _point in descent.steps(t + 1 - descent.t):
+            pass
+        assert descent.latest is not None
+        return descent.latest

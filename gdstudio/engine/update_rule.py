@@ -1,0 +1,93 @@
+"""An optimizer's equations, compiled and typeset."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from gdstudio.engine.methods import Choice
+from gdstudio.engine.optimizers import OPTIMIZERS, Optimizer
+from gdstudio.formula.latex import name_latex, to_latex
+from gdstudio.formula.parser import parse
+from gdstudio.formula.program import Program
+from gdstudio.formula.tree import Node, substitute, symbol
+
+NEWTON_DIRECTION = r"d = (H + \lambda I)^{-1}\,g"
+
+
+@dataclass(frozen=True)
+class Equation:
+    target: str
+    expression: Node
+
+
+class UpdateRule:
+    def __init__(self, optimizer: Optimizer, lines: Sequence[str]) -> None:
+        self.optimizer = optimizer
+        self.settings = [key.name for key in optimizer.keys if key.numeric]
+        self.equations = []
+        for line in lines:
+            target, text = line.split(" = ")
+            names = tuple(set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", text)))
+            self.equations.append(Equation(target, parse(text, names, conditional=True)))
+        targets = {equation.target for equation in self.equations}
+        # The state tuple holds each of these for the first coordinate, then for the second.
+        self.carried = ["theta", *(name for name in optimizer.state if name in targets)]
+
+    def first_state(self) -> list[float]:
+        """All of the state but the point."""
+        return [float(self.optimizer.state[name]) for name in self.carried[1:] for _axis in (0, 1)]
+
+    def _unrolled(self, axis: int) -> list[Node]:
+        """Each equation's value, in terms of what was known before the update."""
+        known = {name: symbol(f"{name}{axis}") for name in ("g", *self.carried)}
+        values = []
+        for equation in self.equations:
+            known[equation.target] = substitute(equation.expression, known)
+            values.append(known[equation.target])
+        return values
+
+    @cached_property
+    def _inputs(self) -> list[str]:
+        return ["g0", "g1", "mu", "n", *(f"{name}{axis}" for name in self.carried for axis in (0, 1))]
+
+    @cached_property
+    def program(self) -> Program:
+        """(g0, g1, mu, n, *state) to the next state."""
+        targets = [equation.target for equation in self.equations]
+        values = [dict(zip(targets, self._unrolled(axis), strict=True)) for axis in (0, 1)]
+        return Program(self._inputs, [values[axis][name] for name in self.carried for axis in (0, 1)], self.settings)
+
+    @cached_property
+    def working(self) -> Program:
+        """The same inputs to the value of every equation, for the first coordinate and then the second."""
+        return Program(self._inputs, [*self._unrolled(0), *self._unrolled(1)], self.settings)
+
+    @cached_property
+    def spellings(self) -> Mapping[str, str]:
+        keys = {key.name: name_latex(key.symbol) for key in self.optimizer.keys if key.numeric}
+        sensed = "{d}" if self.optimizer.senses == "newton" else "{g}"
+        return keys | {"g": sensed, "mu": r"{\mu_t}", "m_hat": r"{\hat{m}}", "v_hat": r"{\hat{v}}"}
+
+    def target_latex(self, equation: Equation) -> str:
+        return self.spellings.get(equation.target, name_latex(equation.target))
+
+    def latex(self) -> list[str]:
+        if self.optimizer.senses == "fresh":
+            line = r"\theta_{0} \leftarrow \theta_{0} - \mu_t\,g_{0}(\theta_1, \theta_2)"
+            return [line.format(1), line.format(2)]
+        lines = [NEWTON_DIRECTION] if self.optimizer.senses == "newton" else []
+        for equation in self.equations:
+            arrow = r"\leftarrow" if equation.target in self.carried else "="
+            lines.append(f"{self.target_latex(equation)} {arrow} {to_latex(equation.expression, self.spellings)}")
+        return lines
+
+
+@cache
+def _rule(kind: str, variant: str | None) -> UpdateRule:
+    optimizer = OPTIMIZERS[kind]
+    return UpdateRule(optimizer, optimizer.variants[variant] if variant else optimizer.equations)
+
+
+def update_rule(choice: Choice) -> UpdateRule:
+    return _rule(choice.kind, next((flag for flag in OPTIMIZERS[choice.kind].variants if choice.values[flag]), None))

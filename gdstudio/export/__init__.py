@@ -1,0 +1,1 @@
+"""Pictures, animations, tables, scripts and handouts."""

@@ -1,0 +1,66 @@
+"""Exact derivatives, and the folding of constant parts."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from gdstudio.formula.functions import OPERATIONS
+from gdstudio.formula.tokens import FormulaError
+from gdstudio.formula.tree import ONE, ZERO, Node, number, reduce
+from gdstudio.i18n import _
+
+
+def derivative(root: Node, name: str) -> Node:
+    def chain(node: Node, inner: list[Node]) -> Node:
+        if node.op == "name" and node.name == name:
+            return ONE
+        total = ZERO
+        if not all(change.equals(0) for change in inner):
+            for partial, change in zip(OPERATIONS[node.op].partials(node, *node.args), inner, strict=True):
+                total = total - change if partial.equals(-1) else total + partial * change
+        return total
+
+    return reduce(root, chain)
+
+
+def constant_value(op: str, args: list[Node]) -> float:
+    with np.errstate(all="ignore"):
+        return float(OPERATIONS[op].arrays(*(np.float64(arg.value) for arg in args)))
+
+
+def bind(root: Node, constants: Mapping[str, float]) -> Node:
+    """Put in the constants and work out each part that holds only numbers."""
+
+    def fold(node: Node, args: list[Node]) -> Node:
+        if node.op == "name" and node.name in constants:
+            return number(constants[node.name])
+        if node.op == "number":
+            return number(node.value)
+        if node.op == "/" and args[1].equals(0):
+            raise FormulaError(_("This divides by zero."), node.at)
+        if args and all(arg.op == "number" for arg in args):
+            value = constant_value(node.op, args)
+            if not math.isfinite(value):
+                raise FormulaError(_("This part does not give a finite number."), node.at)
+            return number(value)
+        return Node(node.op, tuple(args), name=node.name, at=node.at)
+
+    return reduce(root, fold)
+
+
+def degree(root: Node, names: set[str]) -> float:
+    """The degree as a polynomial in `names`, going by its form; infinite if it is not one."""
+
+    def combine(node: Node, degrees: list[float]) -> float:
+        if not any(degrees):
+            return float(node.op == "name" and node.name in names)
+        if node.op in ("+", "-", "negate"):
+            return max(degrees)
+        if node.op == "*" or (node.op == "/" and not degrees[1]):
+            return sum(degrees)
+        if node.op == "^" and (power := node.args[1].value) >= 1 and power.is_integer():
+            return degrees[0] * power
+        return math.inf
+
+    return reduce(root, combine)

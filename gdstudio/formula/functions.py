@@ -1,0 +1,95 @@
+"""The functions of the formula language, each on floats, on arrays, and differentiated."""
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdstudio.formula.tree import HALF, ONE, TWO, ZERO, Node, call
+
+Array: TypeAlias = NDArray[np.float64]
+# A float, or an array of them: the same arithmetic serves one run and a whole map of runs.
+Numbers: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Function:
+    floats: Callable[..., float]
+    arrays: Callable[..., Numbers]
+    # Given the node and its arguments, the partial derivative by each argument.
+    partials: Callable[..., tuple[Node, ...]]
+    arity: int = 1
+
+
+def _sign(a: float) -> float:
+    return 1.0 if a > 0 else -1.0 if a < 0 else a
+
+
+def sigmoid(a: Numbers) -> Numbers:
+    return 1 / (1 + np.exp(-a))
+
+
+def softplus(a: Numbers) -> Numbers:
+    return np.maximum(a, 0) + np.log1p(np.exp(-np.abs(a)))
+
+
+def positive(test: Numbers, then: Numbers, otherwise: Numbers) -> Numbers:
+    return np.where(test > 0, then, otherwise)
+
+
+def _shares(lead: Node) -> tuple[Node, Node]:
+    """All of the derivative goes to the winner of a min or max, and half to each at a tie."""
+    return HALF * (ONE + call("sign", lead)), HALF * (ONE - call("sign", lead))
+
+
+def _power_partials(power: Node, base: Node, exponent: Node) -> tuple[Node, Node]:
+    lowered = Node("number", value=exponent.value - 1) if exponent.op == "number" else exponent - ONE
+    return exponent * base**lowered, power * call("log", base)
+
+
+FUNCTIONS = {
+    "sin": Function(math.sin, np.sin, lambda f, a: (call("cos", a),)),
+    "cos": Function(math.cos, np.cos, lambda f, a: (-call("sin", a),)),
+    "tan": Function(math.tan, np.tan, lambda f, a: (ONE + f * f,)),
+    "atan": Function(math.atan, np.arctan, lambda f, a: (ONE / (ONE + a * a),)),
+    "sinh": Function(math.sinh, np.sinh, lambda f, a: (call("cosh", a),)),
+    "cosh": Function(math.cosh, np.cosh, lambda f, a: (call("sinh", a),)),
+    "tanh": Function(math.tanh, np.tanh, lambda f, a: (ONE - f * f,)),
+    "exp": Function(math.exp, np.exp, lambda f, a: (f,)),
+    "log": Function(math.log, np.log, lambda f, a: (ONE / a,)),
+    "sqrt": Function(math.sqrt, np.sqrt, lambda f, a: (HALF / f,)),
+    "abs": Function(abs, np.abs, lambda f, a: (call("sign", a),)),
+    "sign": Function(_sign, np.sign, lambda f, a: (ZERO,)),
+    "floor": Function(lambda a: a // 1.0, np.floor, lambda f, a: (ZERO,)),
+    # Python's own min and max would lose a NaN.
+    "min": Function(lambda a, b: a if a <= b or a != a else b, np.minimum, lambda f, a, b: _shares(b - a), 2),
+    "max": Function(lambda a, b: a if a >= b or a != a else b, np.maximum, lambda f, a, b: _shares(a - b), 2),
+    "sigmoid": Function(lambda a: 1 / (1 + math.exp(-a)), sigmoid, lambda f, a: (f * (ONE - f),)),
+    "softplus": Function(
+        lambda a: max(a, 0.0) + math.log1p(math.exp(-abs(a))), softplus, lambda f, a: (call("sigmoid", a),)
+    ),
+}
+
+# For the optimizers' equations only: positive(test, then, otherwise).
+CONDITIONAL = {"positive": Function(lambda c, a, b: a if c > 0 else b, positive, lambda *nodes: (), 3)}
+
+OPERATORS = {
+    "+": Function(operator.add, np.add, lambda f, a, b: (ONE, ONE), 2),
+    "-": Function(operator.sub, np.subtract, lambda f, a, b: (ONE, -ONE), 2),
+    "*": Function(operator.mul, np.multiply, lambda f, a, b: (b, a), 2),
+    "/": Function(operator.truediv, np.divide, lambda f, a, b: (ONE / b, -(f / b)), 2),
+    "^": Function(math.pow, np.power, _power_partials, 2),
+    "negate": Function(operator.neg, np.negative, lambda f, a: (-ONE,)),
+}
+
+OPERATIONS = FUNCTIONS | CONDITIONAL | OPERATORS
+CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}
+SYNONYMS = {"ln": "log"}
+
+
+def square(node: Node) -> Node:
+    return node**TWO

@@ -1,0 +1,1 @@
+"""The frozen lesson, its edits and its file."""

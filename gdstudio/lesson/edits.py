@@ -1,0 +1,101 @@
+"""Edits of a scene that touch more than one key. Each returns a new, checked scene."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from gdstudio.errors import InputError
+from gdstudio.i18n import _
+from gdstudio.lesson.limits import MAX_NAME, MAX_RUNS, MAX_STEPS
+from gdstudio.lesson.model import Change, Run, Scene
+
+T = TypeVar("T")
+
+
+def spliced(items: Sequence[T], first: int, last: int, *new: T) -> tuple[T, ...]:
+    return (*items[:first], *new, *items[last:])
+
+
+def with_view(scene: Scene, **changes: Any) -> Scene:
+    return scene.but(view=scene.view.but(**changes))
+
+
+def with_run(scene: Scene, index: int, **changes: Any) -> Scene:
+    return scene.but(run=spliced(scene.run, index, index + 1, scene.run[index].but(**changes)))
+
+
+def with_change(scene: Scene, index: int, change: int, **changes: Any) -> Scene:
+    old = scene.run[index].changes
+    return with_run(scene, index, changes=spliced(old, change, change + 1, old[change].but(**changes)))
+
+
+def scale_rates(scene: Scene, old: float, new: float) -> Scene:
+    """Multiply every rate by new / old."""
+
+    def scaled(rate: float | None) -> float | None:
+        return rate and (new if rate == old else float(f"{rate / old * new:.12g}"))
+
+    def moved(run: Run) -> Run:
+        return run.but(rate=scaled(run.rate), changes=[change.but(rate=scaled(change.rate)) for change in run.changes])
+
+    return scene.but(run=[run if run.ghost else moved(run) for run in scene.run])
+
+
+def add_run(scene: Scene, run: Run, *, select: bool = True) -> Scene:
+    if len(scene.run) == MAX_RUNS:
+        raise InputError(_("A scene can have at most {limit} runs.").format(limit=MAX_RUNS))
+    view = scene.view.but(selected=len(scene.run) + 1) if select else scene.view
+    return scene.but(run=(*scene.run, run), view=view)
+
+
+def _unused_name(scene: Scene, name: str) -> str:
+    taken = {run.label for run in scene.run}
+    name = name[: MAX_NAME - 4]
+    return next(n for n in (name, *(f"{name} {count}" for count in range(2, MAX_RUNS + 3))) if n not in taken)
+
+
+def new_run(scene: Scene) -> Scene:
+    """Add plain descent at half the selected run's rate, so that it does not hide under that one."""
+    name = _unused_name(scene, _("run {number}").format(number=len(scene.run) + 1))
+    return add_run(scene, Run.of(name=name, rate=scene.run[scene.selected].rate / 2))
+
+
+def duplicate_run(scene: Scene, index: int) -> Scene:
+    run = scene.run[index]
+    return add_run(scene, run.but(name=_unused_name(scene, run.label), color=None, hidden=False))
+
+
+def remove_run(scene: Scene, index: int) -> Scene:
+    if len(scene.run) == 1:
+        raise InputError(_("A scene needs at least one run."))
+    sliders = []
+    for name in scene.view.sliders:
+        head, number, *rest = name.split(".") if name.startswith("run.") else (name, "0")
+        if int(number) != index + 1:
+            sliders.append(".".join([head, str(int(number) - 1), *rest]) if int(number) > index else name)
+    view = scene.view.but(selected=max(1, min(index + 1, len(scene.run) - 1)), sliders=sliders)
+    return scene.but(run=spliced(scene.run, index, index + 1), view=view)
+
+
+def branch_run(scene: Scene, index: int, step: int) -> Scene:
+    """Add a run that shares this one's past, and takes half its rate from `step` on."""
+    run = scene.run[index]
+    change = Change.of(at=step, rate=scene.plans[index].phase_at(step).rate / 2)
+    name = _unused_name(scene, _("{name} from {step}").format(name=run.label, step=step))
+    changes = (*(earlier for earlier in run.changes if earlier.at <= step), change)
+    return add_run(scene, run.but(name=name, changes=changes, color=None, ghost=False, hidden=False))
+
+
+def pin_run(scene: Scene, index: int) -> Scene:
+    """Add a ghost that keeps this run's start, noise and batch, whatever becomes of the scene's."""
+    run, plan = scene.run[index], scene.plans[index]
+    own = {"start": run.start or scene.start, "noise": plan.noise, "batch": plan.batch or scene.problem.rows or None}
+    name = _unused_name(scene, _("{name} (pinned)").format(name=run.label))
+    return add_run(scene, run.but(name=name, ghost=True, hidden=False, **own), select=False)
+
+
+def extended(scene: Scene) -> Scene:
+    """Twice the steps. The horizon is pinned, so that the past stays as it was."""
+    if scene.steps == MAX_STEPS:
+        raise InputError(_("A race can have at most {limit} steps.").format(limit=MAX_STEPS))
+    steps = min(2 * scene.steps, MAX_STEPS)
+    return scene.but(steps=steps, horizon=scene.horizon or scene.steps, speed=scene.steps_per_second)

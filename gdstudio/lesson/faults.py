@@ -1,0 +1,102 @@
+"""Turning a failed check into one plain sentence that names the scene, the run and the key."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from gdstudio.errors import InputError
+from gdstudio.formula.tokens import FormulaError
+from gdstudio.i18n import N_, _
+
+Place = tuple[str | int, ...]
+
+_CAUSES = {
+    "missing": N_("It is missing."),
+    "float_type": N_("It must be a number."),
+    "finite_number": N_("It must be a finite number."),
+    "int_type": N_("It must be a whole number."),
+    "bool_type": N_("It must be true or false."),
+    "string_type": N_("It must be text in quotes."),
+    "tuple_type": N_("It must be a list."),
+    "dict_type": N_("It must be a table of keys."),
+    "model_type": N_("It must be a table of keys."),
+    "greater_than": N_("It must be greater than {gt}."),
+    "greater_than_equal": N_("It must be at least {ge}."),
+    "less_than": N_("It must be less than {lt}."),
+    "less_than_equal": N_("It must be at most {le}."),
+    "too_short": N_("It has too few entries: the least is {min_length}."),
+    "too_long": N_("It has too many entries: the most is {max_length}."),
+    "string_too_long": N_("It is too long: the most is {max_length} characters."),
+    "string_pattern_mismatch": N_("It must be a colour such as #0072B2."),
+}
+# Keys that reading a file replaces, so that no model has them.
+_READ_KEYS = {"Problem": ("data", "preset")}
+
+
+class KeyFault(InputError):
+    """A fault in a key at `place`, below the part that is being checked."""
+
+    def __init__(self, place: Place, cause: str | FormulaError, table: object = None) -> None:
+        where = _where(place, table)
+        super().__init__(f"{where}: {cause}" if where else str(cause))
+        self.place, self.cause = place, cause
+
+
+def unknown(name: object, known: Iterable[str]) -> str:
+    known = list(known)
+    name = str(name)[:40]
+    if nearest := difflib.get_close_matches(name.lower(), known, 1, 0.55):
+        return _("“{name}” is not known. Did you mean “{nearest}”?").format(name=name, nearest=nearest[0])
+    return _("“{name}” is not known. Choose from: {known}.").format(name=name, known=", ".join(known))
+
+
+def describe(error: ValidationError, model: type[BaseModel], table: object) -> KeyFault:
+    # A misspelt key also makes the right one go missing; the misspelling is the cause.
+    first = min(error.errors(include_url=False), key=lambda found: found["type"] != "extra_forbidden")
+    place, cause = _fault(first, model)
+    return KeyFault(place, cause, table)
+
+
+def _fault(found: ErrorDetails, model: type[BaseModel]) -> tuple[Place, str | FormulaError]:
+    place, context = found["loc"], found.get("ctx", {})
+    if found["type"] == "extra_forbidden":
+        owner = _model_at(model, place[:-1])
+        return place[:-1], unknown(place[-1], [*owner.model_fields, *_READ_KEYS.get(owner.__name__, ())])
+    if found["type"] == "literal_error":
+        return place, unknown(found["input"], context["expected"].split("'")[1::2])
+    raised = context.get("error")
+    if isinstance(raised, KeyFault):
+        return (*place, *raised.place), raised.cause
+    if isinstance(raised, InputError):
+        return place, raised if isinstance(raised, FormulaError) else str(raised)
+    bounds = {name: f"{value:.12g}" for name, value in context.items() if isinstance(value, int | float)}
+    return place, _(_CAUSES.get(found["type"], N_("This value cannot be used here."))).format(**bounds)
+
+
+def _model_at(model: type[BaseModel], place: Sequence[str | int]) -> type[BaseModel]:
+    for name in place:
+        if isinstance(name, str):
+            annotation = model.model_fields[name].annotation
+            model = next(a for a in (annotation, *get_args(annotation)) if isinstance(a, type))
+    return model
+
+
+def _where(place: Place, table: Any) -> str:
+    parts, keys = [], []
+    for index, name in enumerate(place):
+        try:
+            table = table[name]
+        except (LookupError, TypeError):
+            table = None
+        if isinstance(name, str):
+            keys.append(name)
+        elif index and place[index - 1] in ("scene", "run"):
+            counted = _("scene {number}") if keys.pop() == "scene" else _("run {number}")
+            label = table.get("name", table.get("title")) if isinstance(table, dict) else None
+            parts.append(counted.format(number=name + 1) + (f" “{label[:40]}”" if isinstance(label, str) else ""))
+        elif keys:
+            keys[-1] += f"[{name + 1}]"
+    return ", ".join([*parts, *([".".join(keys)] if keys else [])])

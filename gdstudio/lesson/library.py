@@ -1,0 +1,68 @@
+"""The built-in lessons and problems."""
+
+from functools import cache
+from pathlib import Path
+
+import rtoml
+
+from gdstudio.errors import InputError
+from gdstudio.i18n import _
+from gdstudio.lesson.faults import unknown
+from gdstudio.lesson.file import PROBLEMS, SUFFIX, read_lesson
+from gdstudio.lesson.model import Scene
+from gdstudio.lesson.values import Part, Title
+from gdstudio.paths import RESOURCES
+
+LESSONS = RESOURCES / "lessons"
+FIRST_LESSON = "schedules"
+
+
+class Group(Part):
+    title: Title
+    members: tuple[str, ...]
+
+
+class _Heading(Part):
+    title: Title
+
+
+@cache
+def _groups(folder: Path) -> list[Group]:
+    return [Group.from_table(group) for group in rtoml.load(folder / "index.toml")["group"]]
+
+
+def lesson_groups() -> list[Group]:
+    return _groups(LESSONS)
+
+
+def problem_groups() -> list[Group]:
+    return _groups(PROBLEMS)
+
+
+def lesson_names() -> list[str]:
+    return [name for group in lesson_groups() for name in group.members]
+
+
+def lesson_title(name: str) -> str:
+    return str(_Heading.of(title=rtoml.load(LESSONS / f"{name}{SUFFIX}")["title"]).title)
+
+
+def locate(name: str | Path) -> Path:
+    """The file for a path or a built-in lesson's name. A file of that name wins."""
+    path = Path(name)
+    if str(name) in lesson_names() and not path.is_file():
+        return LESSONS / f"{name}{SUFFIX}"
+    if not path.suffix and len(path.parts) == 1 and len(path.name) < 100 and not path.exists():
+        raise InputError(_("There is no such file or built-in lesson.") + " " + unknown(name, lesson_names()))
+    return path
+
+
+def is_built_in(path: Path) -> bool:
+    return path.resolve().is_relative_to(RESOURCES.resolve())
+
+
+@cache
+def problem_scene(name: str) -> Scene:
+    """A built-in problem, with the start, view and runs that make its point."""
+    scene = read_lesson(PROBLEMS / f"{name}{SUFFIX}").scene[0]
+    return scene.but(problem=scene.problem.but(title=scene.title))

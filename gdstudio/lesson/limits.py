@@ -1,0 +1,15 @@
+"""The largest input that is accepted. Each is well above what a class needs."""
+
+MAX_STEPS = 200_000
+MAX_RUNS = 64
+MAX_SCENES = 200
+MAX_LIST = 1000  # milestones, points of a drawn schedule, changes of a run
+MAX_LEVELS = 100
+MAX_CONSTANTS = 16
+MAX_NAME = 200  # characters of a title or a name
+MAX_PROSE = 20_000  # characters of notes, a question or an answer
+MAX_FILE_BYTES = 256 * 2**20
+# Rows for a fit that has to read them all at each step. A closed form takes `tables.MAX_ROWS`.
+MAX_SUMMED_ROWS = 250_000
+# Squares of the numbers in a lesson must stay far from overflow.
+MAX_MAGNITUDE = 1e100

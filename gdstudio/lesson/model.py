@@ -1,0 +1,152 @@
+"""A lesson, its scenes and their runs. The fields are the keys of the file."""
+
+import math
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from gdstudio.engine.descent import Phase, Plan
+from gdstudio.engine.fields import Order
+from gdstudio.engine.optimizers import OPTIMIZERS
+from gdstudio.engine.race import Race
+from gdstudio.engine.schedules import SCHEDULES, uses_horizon
+from gdstudio.i18n import _
+from gdstudio.lesson.choices import OptimizerChoice, ScheduleChoice, fresh
+from gdstudio.lesson.faults import KeyFault, Place
+from gdstudio.lesson.limits import MAX_LIST, MAX_RUNS, MAX_SCENES, MAX_STEPS
+from gdstudio.lesson.problem import Problem
+from gdstudio.lesson.values import Flag, NonNegative, Part, Point, Positive, Prose, Real, Text, Title, Whole
+from gdstudio.lesson.view import View
+
+FORMAT = 1
+
+Steps = Annotated[Whole, Field(ge=1, le=MAX_STEPS)]
+Batch = Annotated[Whole, Field(ge=1, le=10**9)]
+
+
+class Change(Part):
+    at: Annotated[Whole, Field(ge=0, le=MAX_STEPS)]
+    rate: Positive | None = None
+    schedule: ScheduleChoice | None = None
+
+
+class Run(Part):
+    name: Title = Text()
+    rate: Positive
+    start: Point | None = None
+    batch: Batch | None = None
+    noise: NonNegative | None = None
+    color: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] | None = None
+    hidden: Flag = False
+    # A pinned trail: drawn whole and faint, and left alone by controls that move every run.
+    ghost: Flag = False
+    optimizer: OptimizerChoice = fresh(OPTIMIZERS["gd"])
+    schedule: ScheduleChoice = fresh(SCHEDULES["constant"])
+    changes: Annotated[tuple[Change, ...], Field(max_length=MAX_LIST)] = ()
+
+    @property
+    def label(self) -> str:
+        """The name on one line; a run without one is called after its method."""
+        if name := " ".join(str(self.name).split()):
+            return name
+        optimizer, schedule = _(OPTIMIZERS[self.optimizer.kind].title), _(SCHEDULES[self.schedule.kind].title)
+        if self.optimizer.kind == "gd":
+            return schedule
+        return optimizer if self.schedule.kind == "constant" else f"{optimizer} + {schedule}"
+
+    @cached_property
+    def phases(self) -> tuple[Phase, ...]:
+        phases = [Phase(0, self.rate, self.schedule)]
+        for change in sorted(self.changes, key=lambda change: change.at):
+            phases.append(Phase(change.at, change.rate or phases[-1].rate, change.schedule or phases[-1].schedule))
+        return tuple(phases)
+
+
+class Scene(Part):
+    title: Title = Text()
+    notes: Prose = Text()
+    question: Prose = Text()
+    answer: Prose = Text()
+    start: Point
+    steps: Steps
+    horizon: Steps | None = None
+    speed: Annotated[Positive, Field(ge=0.01, le=MAX_STEPS)] | None = None
+    noise: NonNegative = 0.0
+    seed: Annotated[Whole, Field(ge=0, lt=2**32)] = 0
+    batch: Batch | None = None
+    shuffle: Flag = True
+    # The loss that the scoreboard counts steps to.
+    target: Real | None = None
+    problem: Problem
+    view: View = View()
+    run: Annotated[tuple[Run, ...], Field(min_length=1, max_length=MAX_RUNS)]
+
+    @property
+    def steps_per_second(self) -> float:
+        return self.speed or max(1.0, round(self.steps / 5))
+
+    @property
+    def selected(self) -> int:
+        """The selected run's index, from 0."""
+        return min(self.view.selected, len(self.run)) - 1
+
+    def plan(self, run: Run) -> Plan:
+        start, batch = run.start or self.start, run.batch or self.batch
+        # Without T in any schedule, a longer race is the same plan, and so continues what was computed.
+        timed = any(uses_horizon(phase.schedule) for phase in run.phases)
+        return Plan(
+            start=(start[0], start[1] if len(start) > 1 else 0.0),
+            optimizer=run.optimizer,
+            phases=run.phases,
+            horizon=(self.horizon or self.steps) if timed else 0,
+            noise=self.noise if run.noise is None else run.noise,
+            batch=batch if batch and batch < self.problem.rows else None,
+            shuffle=self.shuffle,
+            seed=self.seed,
+        )
+
+    @cached_property
+    def plans(self) -> tuple[Plan, ...]:
+        return tuple(map(self.plan, self.run))
+
+    def race(self, previous: Race | None = None) -> Race:
+        """A race at its start, which takes over the runs that `previous` has in common with it."""
+        return Race(self.problem.objective, self.plans, self.steps, previous.tracks if previous else ())
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if "plans" in self.__dict__:  # pydantic asks again whenever the part is put into another
+            return self
+        self._check_use((), self.start, self.batch)
+        for key in ("range", "zoom"):
+            # A curve's second range is that of the loss.
+            if (ranges := getattr(self.view, key)) and len(ranges) < len(self.problem.parameters):
+                raise KeyFault(("view", key), _("Give one range for each parameter."))
+        for index, (run, plan) in enumerate(zip(self.run, self.plans, strict=True)):
+            self._check_use(("run", index), run.start, run.batch)
+            searches = any(phase.schedule.kind == "backtracking" for phase in plan.phases)
+            if searches and (plan.optimizer.kind != "gd" or plan.noise or plan.batch):
+                cause = _("Backtracking works only with plain gradient descent, without noise or batches.")
+                raise KeyFault(("run", index, "schedule"), cause)
+        return self
+
+    def _check_use(self, place: Place, start: tuple[float, ...] | None, batch: int | None) -> None:
+        if batch and not self.problem.rows:
+            raise KeyFault((*place, "batch"), _("Only a problem with a model takes this key."))
+        if start and len(start) != len(self.problem.parameters):
+            cause = _("Give one number for each parameter: {names}.").format(names=", ".join(self.problem.parameters))
+            raise KeyFault((*place, "start"), cause)
+        if start and not defined_at(self.problem, start):
+            raise KeyFault((*place, "start"), _("The loss is not a finite number at this start."))
+
+
+def defined_at(problem: Problem, point: tuple[float, ...]) -> bool:
+    fields = {problem.objective.descent, problem.objective.shown}
+    return all(math.isfinite(field.on_floats(Order.VALUE)(*(*point, 0.0)[:2])[0]) for field in fields)
+
+
+class Lesson(Part):
+    format: Annotated[Whole, Field(ge=1, le=FORMAT)] = FORMAT
+    title: Title = Text()
+    scene: Annotated[tuple[Scene, ...], Field(min_length=1, max_length=MAX_SCENES)]

@@ -1,0 +1,117 @@
+"""A scene's problem as it is written, and the objective that it stands for."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from gdstudio.engine.fields import Surface
+from gdstudio.engine.objective import LOSSES, Fit, Objective, has_closed_form, read_expression
+from gdstudio.formula.tokens import FormulaError, is_name, plain_name
+from gdstudio.formula.tree import Node
+from gdstudio.i18n import _
+from gdstudio.lesson.faults import KeyFault
+from gdstudio.lesson.limits import MAX_CONSTANTS, MAX_NAME, MAX_PROSE, MAX_SUMMED_ROWS
+from gdstudio.lesson.values import Data, Flag, Part, Real, Text, Title
+
+LossName = Literal["sse", "mse", "half_mse", "mae", "log_loss"]
+Name = Annotated[str, Field(max_length=30)]
+
+_FIT_KEYS = ("loss", "x", "y", "report", "standardize", "columns")
+
+
+class Problem(Part):
+    # What the picker shows; a built-in problem has one.
+    title: Title = Text()
+    formula: str | None = None
+    model: str | None = None
+    parameters: Annotated[tuple[Name, ...], Field(min_length=1, max_length=2)]
+    loss: LossName | None = None
+    report: LossName | None = None
+    standardize: Flag = False
+    # The names of x and y, for the fit pane's axes.
+    columns: tuple[Annotated[str, Field(max_length=MAX_NAME)], Annotated[str, Field(max_length=MAX_NAME)]] | None = None
+    # Which rows of the source table were left out, and why.
+    left_out: Annotated[str, Field(max_length=MAX_PROSE)] = ""
+    x: Data | None = None
+    y: Data | None = None
+    constants: Annotated[dict[Name, Real], Field(max_length=MAX_CONSTANTS)] = Field(default_factory=dict)
+    # The span of a constant's slider.
+    ranges: dict[Name, tuple[Real, Real]] = Field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return self.model if self.model is not None else self.formula or ""
+
+    @property
+    def text_key(self) -> str:
+        return "formula" if self.model is None else "model"
+
+    @property
+    def rows(self) -> int:
+        return len(self.x) if self.x else 0
+
+    @property
+    def loss_title(self) -> str:
+        shown = self.report or self.loss
+        return _(LOSSES[shown].title) if shown else _("Loss")
+
+    @cached_property
+    def _expression(self) -> Node:
+        try:
+            return read_expression(self.text, self.parameters, self.constants, model=self.model is not None)
+        except FormulaError as error:
+            raise KeyFault((self.text_key,), error) from None
+
+    @cached_property
+    def objective(self) -> Objective:
+        if self.x is None or self.y is None or self.loss is None:
+            surface = Surface(self._expression)
+            return Objective(self.parameters, surface, surface)
+        fit = Fit(self._expression, self.x.values, self.y.values, self.standardize, self.loss == "log_loss")
+        shown = fit.field(self.report or self.loss)
+        return Objective(self.parameters, fit.field(self.loss), shown, fit, fit.rows(self.loss))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if "_expression" in self.__dict__:  # pydantic asks again whenever the part is put into another
+            return self
+        if (self.formula is None) == (self.model is None):
+            raise KeyFault((), _("Give one of “formula”, “model” and “preset”."))
+        self._check_names()
+        for key in _FIT_KEYS:
+            if self.model is None and getattr(self, key):
+                raise KeyFault((key,), _("Only a problem with a model takes this key."))
+        if self._expression and self.model is not None:
+            self._check_data()
+        return self
+
+    def _check_names(self) -> None:
+        taken = {"x"} if self.model is not None else set()
+        for key in ("parameters", "constants"):
+            for name in getattr(self, key):
+                if not is_name(name):
+                    cause = _("“{name}” is not a name: use letters, then letters or digits.")
+                    raise KeyFault((key,), cause.format(name=name))
+                if plain_name(name) in taken:
+                    raise KeyFault((key,), _("The name “{name}” is already in use.").format(name=name))
+                taken.add(plain_name(name))
+        for name, (low, high) in self.ranges.items():
+            if name not in self.constants or not low < high:
+                raise KeyFault(("ranges", name), _("Give a constant's lowest value, then a higher one."))
+
+    def _check_data(self) -> None:
+        if self.loss is None or self.x is None or self.y is None:
+            raise KeyFault((next(key for key in _FIT_KEYS if getattr(self, key) is None),), _("It is missing."))
+        if len(self.x) != len(self.y):
+            cause = _("It must be as long as x, but x has {x} and y has {y}.")
+            raise KeyFault(("y",), cause.format(x=len(self.x), y=len(self.y)))
+        losses = {self.loss, self.report or self.loss}
+        if "log_loss" in losses and not (binary := np.isin(self.y.values, (0, 1))).all():
+            raise KeyFault(("y", int(binary.argmin())), _("With the log loss, each y must be 0 or 1."))
+        if self.standardize and np.ptp(self.x.values) < 1e-150:
+            raise KeyFault(("standardize",), _("All values of x are equal, so they cannot be standardized."))
+        if self.rows > MAX_SUMMED_ROWS and not all(has_closed_form(self._expression, loss) for loss in losses):
+            cause = _("Above {limit} rows, the model must be linear in its parameters, with a squared loss.")
+            raise KeyFault(("model",), cause.format(limit=MAX_SUMMED_ROWS))

@@ -1,0 +1,120 @@
+"""Numbers of a scene that a slider can move or a map can sweep, each under a name.
+
+A run's are `rate`, `noise`, `schedule.KEY` and `optimizer.KEY`. A scene's are `rates` (all together), `noise`,
+`constants.NAME`, and `run.N.` followed by one of run N's.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from gdstudio.engine.methods import Choice, Key, Method
+from gdstudio.engine.optimizers import OPTIMIZERS
+from gdstudio.engine.schedules import SCHEDULES
+from gdstudio.i18n import _
+from gdstudio.lesson.edits import scale_rates, with_run
+from gdstudio.lesson.faults import KeyFault, unknown
+from gdstudio.lesson.model import Scene
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    # Its bounds and usual span.
+    key: Key
+    value: float
+    apply: Callable[[float], Scene]
+
+
+def _around(name: str, symbol: str, value: float) -> Key:
+    decade = 10.0 ** round(math.log10(value))
+    return Key(name, symbol, value, usual=(decade / 100, decade * 100), excludes=(0,), logarithmic=True)
+
+
+def _noise_key(value: float) -> Key:
+    return Key("noise", "σ", 0.0, usual=(0, max(5.0, 3 * value)))
+
+
+def key_label(key: Key) -> str:
+    return f"{key.name} {key.symbol}" if key.symbol and key.symbol != key.name else key.name
+
+
+def run_settings(scene: Scene, index: int) -> dict[str, Setting]:
+    run, noise = scene.run[index], scene.plans[index].noise
+
+    def set_key(part: str, choice: Choice, key: Key, value: float) -> Scene:
+        return with_run(
+            scene, index, **{part: choice.but(**{key.name: round(value) if key.form == "whole" else value})}
+        )
+
+    settings = {
+        "rate": Setting(
+            _("Rate μ₀"), _around("rate", "μ₀", run.rate), run.rate, lambda v: with_run(scene, index, rate=v)
+        )
+    }
+    methods: dict[str, Method] = {"optimizer": OPTIMIZERS[run.optimizer.kind], "schedule": SCHEDULES[run.schedule.kind]}
+    for part, method in methods.items():
+        choice = getattr(run, part)
+        for key in method.keys:
+            if key.numeric:
+                span = replace(key, usual=(0, run.rate)) if key.name == "min_rate" else key
+                apply = partial(set_key, part, choice, key)
+                settings[f"{part}.{key.name}"] = Setting(key_label(key), span, choice.values[key.name], apply)
+    if all(phase.schedule.kind != "backtracking" for phase in run.phases):
+        settings["noise"] = Setting(_("Noise σ"), _noise_key(noise), noise, lambda v: with_run(scene, index, noise=v))
+    return settings
+
+
+def scene_settings(scene: Scene) -> dict[str, Setting]:
+    """Those that belong to no single run."""
+    problem = scene.problem
+    lead = next((run for run in scene.run if not run.ghost), scene.run[0]).rate
+
+    def set_constant(name: str, value: float) -> Scene:
+        return scene.but(problem=problem.but(constants=problem.constants | {name: value}))
+
+    settings = {
+        "rates": Setting(_("All rates"), _around("rates", "μ₀", lead), lead, partial(scale_rates, scene, lead)),
+        "noise": Setting(_("Noise σ"), _noise_key(scene.noise), scene.noise, lambda v: scene.but(noise=v)),
+    }
+    for name, value in problem.constants.items():
+        reach = 3 * abs(value) or 1
+        low, high = problem.ranges.get(name, (0 if value > 0 else -reach, reach))
+        key = Key(name, name, value, low=-math.inf, usual=(low, high), logarithmic=0 < low <= high / 50)
+        settings[f"constants.{name}"] = Setting(name, key, value, partial(set_constant, name))
+    return settings
+
+
+def all_settings(scene: Scene) -> dict[str, Setting]:
+    settings = scene_settings(scene)
+    for index, run in enumerate(scene.run):
+        for name, setting in run_settings(scene, index).items():
+            settings[f"run.{index + 1}.{name}"] = replace(setting, label=f"{run.label}: {setting.label}")
+    return settings
+
+
+def _offered(scene: Scene) -> tuple[tuple[tuple[str, ...], dict[str, Setting]], ...]:
+    view = scene.view
+    return (
+        (view.sliders, all_settings(scene) if view.sliders else {}),
+        (view.map.over, run_settings(scene, scene.selected) if view.map.over else {}),
+    )
+
+
+def check_setting_names(scene: Scene) -> None:
+    for place, (names, settings) in zip((("sliders",), ("map", "over")), _offered(scene), strict=True):
+        for name in names:
+            if name not in settings:
+                raise KeyFault(("view", *place), unknown(name, settings))
+
+
+def without_lost_settings(scene: Scene) -> Scene:
+    """An edit can remove what a slider or the map refers to; they then let go of it."""
+    view = scene.view
+    sliders, over = (tuple(name for name in names if name in settings) for names, settings in _offered(scene))
+    if over != view.map.over:
+        view = view.but(map=view.map.but(over=over, range=None))
+    if sliders != view.sliders:
+        view = view.but(sliders=sliders)
+    return scene if view is scene.view else scene.but(view=view)

@@ -1,0 +1,126 @@
+"""The kinds of value that a lesson is made of, each with its check."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator, ValidationError
+
+from gdstudio import tables
+from gdstudio.errors import InputError
+from gdstudio.formula.functions import Array
+from gdstudio.i18n import LANGUAGES, _, language
+from gdstudio.lesson.faults import KeyFault, describe, unknown
+from gdstudio.lesson.limits import MAX_MAGNITUDE, MAX_NAME, MAX_PROSE
+
+
+class Part(BaseModel):
+    """A frozen, checked piece of a lesson."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def of(cls, **keys: Any) -> Self:
+        return cls.from_table(keys)
+
+    @classmethod
+    def from_table(cls, keys: dict[str, Any]) -> Self:
+        try:
+            return cls.model_validate(keys)
+        except ValidationError as error:
+            raise describe(error, cls, keys) from None
+
+    def but(self, **changes: Any) -> Self:
+        """A checked copy with some keys changed."""
+        return self.from_table({name: getattr(self, name) for name in type(self).model_fields} | changes)
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Real = Annotated[float, Field(strict=True, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+Positive = Annotated[float, Field(strict=True, gt=0, le=MAX_MAGNITUDE)]
+NonNegative = Annotated[float, Field(strict=True, ge=0, le=MAX_MAGNITUDE)]
+Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
+Flag = Annotated[bool, Field(strict=True)]
+Point = Annotated[tuple[Real, ...], Field(min_length=1, max_length=2)]
+
+
+@dataclass(frozen=True)
+class Text:
+    """Words in one language or several. `str` gives the current language, or else English, or else the first."""
+
+    versions: tuple[tuple[str, str], ...] = (("", ""),)
+
+    def __str__(self) -> str:
+        versions = dict(self.versions)
+        return versions.get(language(), versions.get("en", self.versions[0][1]))
+
+    def __bool__(self) -> bool:
+        return bool(str(self))
+
+    def written(self) -> str | dict[str, str]:
+        return dict(self.versions) if self.versions[0][0] else self.versions[0][1]
+
+    def edited(self, words: str) -> str | dict[str, str]:
+        """The value for this text with the current language's version replaced."""
+        return {**dict(self.versions), language(): words} if self.versions[0][0] else words
+
+
+def _text(value: object, longest: int) -> Text:
+    if isinstance(value, Text):
+        return value
+    versions: dict[str, Any] = value if isinstance(value, dict) and value else {"": value}
+    for code, words in versions.items():
+        if isinstance(value, dict) and value and not re.fullmatch("[a-z]{2,3}", code):
+            raise KeyFault((), unknown(code, LANGUAGES))
+        if not isinstance(words, str):
+            raise InputError(_("It must be text in quotes, or a table of languages."))
+        if len(words) > longest:
+            raise InputError(_("It can have at most {limit} characters.").format(limit=longest))
+    return Text(tuple(sorted(versions.items())))
+
+
+Title = Annotated[Text, PlainValidator(partial(_text, longest=MAX_NAME)), PlainSerializer(Text.written)]
+Prose = Annotated[Text, PlainValidator(partial(_text, longest=MAX_PROSE)), PlainSerializer(Text.written)]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A read-only array that compares by value, so that a million rows are checked once and then shared."""
+
+    values: Array
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Column) and np.array_equal(self.values, other.values))
+
+    def __hash__(self) -> int:
+        return len(self.values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+def _column(value: object) -> Column:
+    if isinstance(value, Column):
+        return value
+    if not isinstance(value, np.ndarray | list | tuple) or len(value) == 0:
+        raise InputError(_("It must be a list of at least one number."))
+    if len(value) > tables.MAX_ROWS:
+        raise InputError(_("It can have at most {limit} entries.").format(limit=tables.MAX_ROWS))
+    if not isinstance(value, np.ndarray) and not set(map(type, value)) <= {int, float}:
+        raise KeyFault(
+            (next(i for i, v in enumerate(value) if type(v) not in (int, float)),), _("It must be a number.")
+        )
+    values = np.array(value, dtype=float)
+    if not (usable := np.abs(values) <= MAX_MAGNITUDE).all():
+        cause = _("It must be a number between −{limit} and {limit}.").format(limit=MAX_MAGNITUDE)
+        raise KeyFault((int(usable.argmin()),), cause)
+    values.flags.writeable = False
+    return Column(values)
+
+
+Data = Annotated[Column, PlainValidator(_column), PlainSerializer(lambda column: column.values.tolist())]

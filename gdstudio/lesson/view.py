@@ -1,0 +1,71 @@
+"""How a scene is looked at. Nothing here changes a run."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from gdstudio.errors import InputError
+from gdstudio.i18n import _
+from gdstudio.lesson.limits import MAX_LEVELS, MAX_RUNS
+from gdstudio.lesson.values import Flag, Part, Real, Whole
+
+MainPane = Literal["contour", "surface", "map"]
+DetailPane = Literal["fit", "table", "step", "scores"]
+PaneName = Literal[MainPane, "loss", "rate", DetailPane]
+Layer = Literal["gradient", "antigradient", "flow", "curvature", "step"]
+LossAxis = Literal["linear", "log", "excess"]
+Colors = Literal["quiet", "grey", "heat"]
+Measure = Literal["loss", "speed", "minimum"]
+
+# Below these, neighbouring pixels would be the same float.
+FINEST_SHARE, FINEST_SPAN = 1e-12, 1e-100
+
+
+def _ordered(span: tuple[float, float]) -> tuple[float, float]:
+    if not span[1] - span[0] > max(FINEST_SHARE * abs(span[0]), FINEST_SPAN):
+        raise InputError(_("Give the lower end, then a clearly higher one."))
+    return span
+
+
+Span = tuple[float, float]
+Ranges = Annotated[
+    tuple[Annotated[tuple[Real, Real], AfterValidator(_ordered)], ...], Field(min_length=1, max_length=2)
+]
+
+
+class Orbit(Part):
+    """The camera of the 3D surface, in degrees."""
+
+    azimuth: Real = -55
+    elevation: Annotated[Real, Field(ge=0, le=90)] = 28
+    zoom: Annotated[Real, Field(ge=0.25, le=8)] = 1
+
+
+class MapView(Part):
+    # Start points when empty; else one or two of the run's settings, such as "rate" or "optimizer.momentum".
+    over: Annotated[tuple[str, ...], Field(max_length=2)] = ()
+    measure: Measure = "loss"
+    # For a map over settings. A map over start points covers the view.
+    range: Ranges | None = None
+
+
+class View(Part):
+    range: Ranges | None = None
+    # Where the user has zoomed or panned to; resetting goes back to `range`.
+    zoom: Ranges | None = None
+    levels: Annotated[tuple[Real, ...], Field(min_length=1, max_length=MAX_LEVELS)] | None = None
+    colors: Colors = "quiet"
+    layers: tuple[Layer, ...] = ()
+    main: MainPane = "contour"
+    detail: DetailPane = "fit"
+    loss_axis: LossAxis = "log"
+    log_height: Flag = False
+    # The run that the editors, the layers, the table and the map follow, from 1.
+    selected: Annotated[Whole, Field(ge=1, le=MAX_RUNS)] = 1
+    # Above 1, the loss pane shows the median and the spread over this many seeds.
+    seeds: Annotated[Whole, Field(ge=1, le=200)] = 1
+    # What a presentation shows. Without `panes`: the main pane, the loss and the rate.
+    panes: Annotated[tuple[PaneName, ...], Field(max_length=4)] = ()
+    sliders: Annotated[tuple[str, ...], Field(max_length=2)] = ()
+    orbit: Orbit = Orbit()
+    map: MapView = MapView()
