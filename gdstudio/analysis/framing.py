@@ -1,0 +1,66 @@
+"""Choosing the part of the plane to show."""
+
+import math
+
+import numpy as np
+
+from gdstudio.analysis.minima import SAMPLE_ROWS, budget_for
+from gdstudio.analysis.search import Minimum, Search
+from gdstudio.analysis.stability import Vector
+from gdstudio.engine.fields import Field, Order
+from gdstudio.engine.objective import Objective
+from gdstudio.lesson.limits import MAX_MAGNITUDE
+from gdstudio.lesson.view import Span
+
+
+def span_around(centre: float, half: float) -> Span:
+    """A span that a view accepts, whatever it is given, with round ends."""
+    most = MAX_MAGNITUDE / 4
+    centre = min(max(centre, -most), most) if math.isfinite(centre) else 0.0
+    half = min(max(half, 1e-9 * abs(centre)), most) if 1e-90 < half < math.inf else abs(centre) or 1.0
+    digits = 1 - math.floor(math.log10(half))
+    return round(centre - half, digits), round(centre + half, digits)
+
+
+def bowl_widths(objective: Objective, bottom: Minimum, other: Vector) -> Vector | None:
+    """For a fit: half the width and height of the bowl around `bottom`, filled to the loss at `other`."""
+    if not objective.fit:
+        return None
+    # The absolute error has no curvature, but the squared one has a valley of the same shape.
+    for field in (objective.descent, None):
+        field = (field or objective.fit.field("mse")).thinned(SAMPLE_ROWS)
+        h00, h01, h11 = field.on_floats(Order.CURVATURE)(bottom.x, bottom.y)
+        h11 = h11 if objective.dimensions == 2 else 1.0
+        loss = field.on_floats(Order.VALUE)
+        depth, determinant = loss(*other)[0] - loss(bottom.x, bottom.y)[0], h00 * h11 - h01 * h01
+        if h00 > 0 and determinant > 1e-13 * h00 * h11 > 0 and 0 < depth < math.inf:
+            return math.sqrt(2 * depth * h11 / determinant), math.sqrt(2 * depth * h00 / determinant)
+    return None
+
+
+def ranges_showing(objective: Objective, start: Vector) -> tuple[Span, Span]:
+    """The start, and the minimum that lies downhill from it if there is one."""
+    field, size = objective.shown.thinned(SAMPLE_ROWS), max(map(abs, start)) or 1.0
+    search = Search(field, objective.dimensions, (size, size), budget_for(field) // 2)
+    bottom, smooth = search.descend(*start, reach=math.inf if objective.fit or field.quadratic else 1.0)
+    search.scale = max(size, abs(bottom.x)), max(size, abs(bottom.y))
+    if not search.is_minimum(bottom, smooth) or search.distance(bottom, search.at(*start)) < 1e-9:
+        half = max(1.5 * size, 1.0)
+        return span_around(0.0, half), span_around(0.0, half)
+    gaps = abs(start[0] - bottom.x), abs(start[1] - bottom.y)
+    widths = bowl_widths(objective, bottom, start) or (max(gaps), max(gaps))
+    halves = [1.3 * max(gap, min(width, 3 * max(gaps))) for gap, width in zip(gaps, widths, strict=True)]
+    return span_around(bottom.x, halves[0]), span_around(bottom.y, halves[1])
+
+
+def loss_span(field: Field, span: Span, minima: tuple[Minimum, ...]) -> Span:
+    """The heights that show a curve, without letting a pole or a steep wall flatten the rest."""
+    losses = field.thinned(200).values(np.linspace(*span, 257), 0.0)
+    losses = np.sort(np.clip(losses[np.isfinite(losses)], -MAX_MAGNITUDE, MAX_MAGNITUDE)).tolist()
+    if not losses:
+        return span_around(0.0, 1.0)
+    lower, upper = losses[len(losses) // 8], losses[-1 - len(losses) // 8]
+    reach = 2 * (upper - lower) or math.inf
+    low = min([max(losses[0], lower - reach), *(point.loss for point in minima if span[0] <= point.x <= span[1])])
+    high = min(losses[-1], upper + reach)
+    return span_around((low + high) / 2, 0.6 * (high - low))

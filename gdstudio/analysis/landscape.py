@@ -1,0 +1,36 @@
+"""What a scene's loss looks like as a whole: where to look, and where its minima are."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from gdstudio.analysis.framing import loss_span, ranges_showing
+from gdstudio.analysis.minima import find_minima
+from gdstudio.analysis.search import Minimum
+from gdstudio.engine.objective import Objective
+from gdstudio.lesson.model import Scene
+from gdstudio.lesson.view import Span
+
+__all__ = ["Landscape", "Minimum", "landscape_of"]
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    # For a curve, the second is the range of the loss.
+    ranges: tuple[Span, Span]
+    # Local minima of the shown loss in or near the ranges, lowest first.
+    minima: tuple[Minimum, ...]
+    # The loss at the first of them.
+    lowest: float | None
+
+
+def landscape_of(scene: Scene) -> Landscape:
+    return _survey(scene.problem.objective, scene.view.range, () if scene.view.range else scene.start)
+
+
+@lru_cache(maxsize=4)
+def _survey(objective: Objective, given: tuple[Span, ...] | None, start: tuple[float, ...]) -> Landscape:
+    spans = given or ranges_showing(objective, (start[0], (*start, 0.0)[1]))[: objective.dimensions]
+    ranges = spans[0], spans[objective.dimensions - 1]
+    minima = find_minima(objective.shown, objective.dimensions, ranges)
+    second = spans[1] if len(spans) == 2 else loss_span(objective.shown, spans[0], minima)
+    return Landscape((spans[0], second), minima, minima[0].loss if minima else None)

@@ -1,0 +1,90 @@
+"""The local minima of a loss in a region. Work is counted in evaluations, so the answer never depends on the clock."""
+
+import math
+
+import numpy as np
+
+from gdstudio.analysis.search import Minimum, Search
+from gdstudio.analysis.stability import Vector
+from gdstudio.engine.fields import Field
+from gdstudio.lesson.view import Span
+
+MAX_MINIMA = 24
+SAMPLE_ROWS = 1000
+
+_MARGIN = 0.5  # a minimum this many widths outside the region still counts
+_SAME = 1e-4  # of the region's size
+_GRID_ROWS = 64
+
+
+def budget_for(field: Field) -> int:
+    """The evaluations that take a few milliseconds, or some tens of them on a large table."""
+    return 6000 if field.cost == 1 else max(16, 1_600_000 // (field.cost + 1200))
+
+
+def find_minima(field: Field, dimensions: int, ranges: tuple[Span, Span]) -> tuple[Minimum, ...]:
+    scale = ranges[0][1] - ranges[0][0], ranges[1][1] - ranges[1][0]
+    sample = field.thinned(SAMPLE_ROWS)
+    search = Search(sample, dimensions, scale, budget_for(sample))
+    found: list[tuple[Minimum, bool]] = []
+    visited: list[Minimum] = []
+    for seed in _seeds(field, dimensions, ranges):
+        if search.budget <= 0:
+            break
+        point, smooth = search.descend(*seed, reach=0.25)
+        inside = all(
+            low - _MARGIN * (high - low) <= value <= high + _MARGIN * (high - low)
+            for value, (low, high) in zip(point[:dimensions], ranges, strict=False)
+        )
+        if not inside or point.loss == math.inf or any(search.distance(point, old) < _SAME for old in visited):
+            continue
+        visited.append(point)
+        # One point stands for the whole of a level valley.
+        level = not smooth and any(_level(search, point, old) for old, bowl in found if not bowl)
+        if not level and search.is_minimum(point, smooth):
+            found.append((point, smooth))
+    found.sort(key=lambda pair: pair[0].loss)
+    minima = [point for point, __ in found]
+    if sample is not field:
+        minima = _on_all_rows(Search(field, dimensions, scale, budget_for(field)), found)
+    return tuple(sorted(minima, key=lambda point: point.loss)[:MAX_MINIMA])
+
+
+def _level(search: Search, a: Minimum, b: Minimum) -> bool:
+    beside = search.at(a.x + search.scale[0] / 100, a.y + search.scale[1] / 137).loss
+    tolerance = 1e-9 * abs(beside - a.loss) + 1e-14 * abs(a.loss)
+    return all(
+        abs(search.at(a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)).loss - a.loss) <= tolerance
+        for share in (0.382, 1)
+    )
+
+
+def _on_all_rows(search: Search, found: list[tuple[Minimum, bool]]) -> list[Minimum]:
+    """A sample's minima, moved to those of the whole table, lowest first for as long as the budget lasts."""
+    minima: list[Minimum] = []
+    for point, smooth in found:
+        if search.budget <= 0:
+            break
+        # One that is begun is finished.
+        left, search.budget = search.budget, max(search.budget, 24 if smooth else 80)
+        allowed, start = search.budget, search.at(point.x, point.y)
+        point = search.newton(start, 0.25)[0] if smooth else search.simplex(start, 0.005)
+        search.budget = left - (allowed - search.budget)
+        if point.loss < math.inf and all(search.distance(point, old) >= _SAME for old in minima):
+            minima.append(point)
+    return minima
+
+
+def _seeds(field: Field, dimensions: int, ranges: tuple[Span, Span]) -> list[Vector]:
+    """The hollows of a grid, lowest first."""
+    count = (97 if field.cost == 1 else 41) if dimensions == 2 else 1025
+    xs, ys = np.linspace(*ranges[0], count), np.linspace(*ranges[1], count) if dimensions == 2 else np.zeros(1)
+    if field.quadratic:
+        return [(float(xs.mean()), float(ys.mean()))]
+    losses = field.thinned(_GRID_ROWS).values(xs, ys[:, None])
+    losses[~np.isfinite(losses)] = np.inf
+    padded = np.pad(losses, 1, mode="edge")
+    around = np.array([padded[i : i + len(ys), j : j + count] for i in range(3) for j in range(3)])
+    rows, columns = np.nonzero((losses == around.min(axis=0)) & (losses < around.max(axis=0)))
+    lowest = np.argsort(losses[rows, columns], kind="stable")[: 2 * MAX_MINIMA]
+    return list(zip(xs[columns[lowest]].tolist(), ys[rows[lowest]].tolist(), strict=True))

@@ -1,0 +1,98 @@
+"""Keeping rates in proportion when the problem's scale changes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdstudio.analysis.landscape import landscape_of
+from gdstudio.analysis.minima import SAMPLE_ROWS
+from gdstudio.analysis.stability import stable_product
+from gdstudio.engine.fields import Order
+from gdstudio.engine.methods import Choice
+from gdstudio.lesson.limits import MAX_MAGNITUDE
+from gdstudio.lesson.model import Run, Scene
+
+# Their steps do not grow with the gradient, so their rate is a length.
+_BY_LENGTH = ("adagrad", "rmsprop", "adam", "adamw", "adamax", "nadam", "radam", "lion")
+_UNITLESS = ("newton", "adadelta")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The highest curvature on the way down, the view's shorter side, and the gradient's size at the start."""
+
+    curvature: float
+    length: float
+    slope: float
+
+    def natural_rate(self, optimizer: Choice) -> float:
+        """About the highest rate that works."""
+        if optimizer.kind in _UNITLESS:
+            return 1.0
+        if optimizer.kind in _BY_LENGTH:
+            # RAdam's first steps are not normalised.
+            return min(self.length / 10, 2 / self.curvature if optimizer.kind == "radam" else math.inf)
+        return (stable_product(optimizer) or 2) / self.curvature
+
+
+@np.errstate(all="ignore")
+def scale_of(scene: Scene) -> Scale:
+    objective, landscape = scene.problem.objective, landscape_of(scene)
+    field, start = objective.descent.thinned(SAMPLE_ROWS), np.array((*scene.start, 0.0)[:2])
+    end = np.array(landscape.minima[0][:2]) if landscape.minima else start
+    h00, h01, h11 = field.sample(Order.CURVATURE, *np.linspace(start, end, 9).T)
+    curvature = float(np.nan_to_num(np.abs(h00 + h11) / 2 + np.hypot((h00 - h11) / 2, h01), posinf=0).max())
+    widths = [high - low for low, high in landscape.ranges[: objective.dimensions]]
+    gradient = np.nan_to_num(np.abs(field.sample(Order.SLOPE, *start)[1 : 1 + objective.dimensions]), posinf=0)
+    if scene.problem.loss == "mae" or not curvature:
+        # Between kinks nothing curves: let the natural rate cross a tenth of the view.
+        curvature = max(curvature, float(20 * (gradient / widths).max()))
+    return Scale(curvature or 1.0, min(widths), float(gradient.max()) or 1.0)
+
+
+def usable_rate(rate: float, digits: int = 3) -> float:
+    return float(f"{min(max(rate, 1 / MAX_MAGNITUDE), MAX_MAGNITUDE):.{digits}g}")
+
+
+def rescaled(old: Scene, new: Scene) -> Scene:
+    """`new`, with each rate and noise as large beside its problem as it was beside that of `old`."""
+    before, after = scale_of(old), scale_of(new)
+
+    def share(run: Run) -> float:
+        return run.rate / before.natural_rate(run.optimizer)
+
+    def noise(value: float | None) -> float | None:
+        return value and usable_rate(value * after.slope / before.slope)
+
+    def moved(run: Run) -> Run:
+        if run.optimizer.kind in _UNITLESS:
+            return run.but(noise=noise(run.noise))
+        by_length = run.optimizer.kind in _BY_LENGTH
+        kin = [
+            r for r in new.run if r.optimizer.kind not in _UNITLESS and (r.optimizer.kind in _BY_LENGTH) == by_length
+        ]
+        # Rates that were all too high, or all far too low, are not worth keeping.
+        lowest, highest = min(map(share, kin)), max(map(share, kin))
+        correction = 1 if lowest < 1 and highest > 0.02 else 0.5 / highest
+        factor = correction * after.natural_rate(run.optimizer) / before.natural_rate(run.optimizer)
+        changes = [
+            change.but(
+                rate=change.rate and usable_rate(change.rate * factor),
+                schedule=change.schedule and _scaled_schedule(change.schedule, factor),
+            )
+            for change in run.changes
+        ]
+        schedule = _scaled_schedule(run.schedule, factor)
+        return run.but(rate=usable_rate(run.rate * factor), schedule=schedule, changes=changes, noise=noise(run.noise))
+
+    return new.but(run=[moved(run) for run in new.run], noise=noise(new.noise))
+
+
+def _scaled_schedule(schedule: Choice, factor: float) -> Choice:
+    """The same shape at `factor` times the rate."""
+    if schedule.kind == "optimal":
+        return schedule.but(alpha=usable_rate(schedule.values["alpha"] / factor))
+    if schedule.values.get("min_rate"):
+        return schedule.but(min_rate=usable_rate(schedule.values["min_rate"] * factor))
+    return schedule
