@@ -15,9 +15,11 @@ from gdstudio.i18n import _
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same extension, which becomes `path` only if the block succeeds."""
     target = Path(os.path.realpath(path))
-    scratch = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
+    scratch = target.parent / f".{secrets.token_hex(6)}{path.suffix}"
     try:
         if target.exists():
+            if not target.is_file():  # a rename would replace a device or a pipe, too
+                raise OSError(_("This is not a file."))
             target.open("r+b").close()  # a rename would replace even a read-only file
         scratch.touch(exist_ok=False)
         yield scratch

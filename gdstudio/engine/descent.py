@@ -10,14 +10,13 @@ import numpy as np
 from gdstudio.engine.fields import Field, Order
 from gdstudio.engine.methods import Choice
 from gdstudio.engine.objective import Objective
+from gdstudio.engine.optimizers import SINGULAR
 from gdstudio.engine.randomness import batch_rows, unit_noise
 from gdstudio.engine.rate_rules import warm_up
 from gdstudio.engine.schedules import feedback_of, planned_rates
 from gdstudio.engine.update_rule import update_rule
 from gdstudio.formula.functions import Array, Numbers
 from gdstudio.formula.program import Evaluator
-
-_SINGULAR = 1e-14  # a determinant this small beside its two terms is rounding error
 
 
 @dataclass(frozen=True)
@@ -64,15 +63,24 @@ class Update(NamedTuple):
 
 
 class Descent:
-    """A run in progress. Its fields are replaced, never changed in place, so `copy.copy` makes a checkpoint."""
+    """A run in progress. Its fields are replaced, never changed in place, so `copy.copy` makes a checkpoint.
 
-    def __init__(self, objective: Objective, plan: Plan) -> None:
+    With `in_place`, many runs step faster by reusing their arrays, and what a step yields is good until the next.
+    """
+
+    def __init__(self, objective: Objective, plan: Plan, *, in_place: bool = False) -> None:
         self._objective, self._plan = objective, plan
         self._many = isinstance(plan.start[0], np.ndarray)
         rule = update_rule(plan.optimizer)
         self._senses = rule.optimizer.senses
         self._update = (rule.program.on_arrays if self._many else rule.program.on_floats)(plan.optimizer.values)
         self._slope = self._evaluator(objective.descent, Order.SLOPE)
+        # Taking the gradient afresh calls each of these twice in a step, which would overwrite what is still needed.
+        if in_place and self._senses != "fresh":
+            self._update = rule.program.in_place(plan.optimizer.values)
+            # A schedule with feedback may remember a loss.
+            if not any(feedback_of(phase.schedule) for phase in plan.phases):
+                self._slope = objective.descent.in_place(Order.SLOPE)
         self._memory: Any = None
         self.t = 0
         self.state: tuple[Numbers, ...] = (*plan.start, *rule.first_state())
@@ -146,7 +154,7 @@ class Descent:
         damping = self._plan.optimizer.values["damping"]
         h00, h11 = h00 + damping, h11 + damping if self._objective.dimensions == 2 else 1.0
         determinant = h00 * h11 - h01 * h01
-        regular = abs(determinant) > _SINGULAR * (abs(h00 * h11) + h01 * h01)
+        regular = abs(determinant) > SINGULAR * (abs(h00 * h11) + h01 * h01)
         determinant = np.where(regular, determinant, np.nan) if self._many else determinant if regular else np.nan
         return (h11 * g0 - h01 * g1) / determinant, (h00 * g1 - h01 * g0) / determinant
 

@@ -12,6 +12,9 @@ from typing import Literal
 from gdstudio.engine.methods import Key, Method, fraction_key
 from gdstudio.i18n import N_
 
+# Newton stops where the determinant is this small beside its two terms: it is then rounding error.
+SINGULAR = 1e-14
+
 
 @dataclass(frozen=True, kw_only=True)
 class Optimizer(Method):

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from gdstudio.formula.functions import Array
 
-_NOISE, _SHUFFLE = 0, 1
+NOISE_STREAM, SHUFFLE_STREAM = 0, 1
 
 
 @lru_cache(maxsize=8)
 def _normals(seed: int, count: int) -> Array:
-    return np.random.RandomState([seed, _NOISE]).standard_normal((count, 2))
+    return np.random.RandomState([seed, NOISE_STREAM]).standard_normal((count, 2))
 
 
 def unit_noise(seed: int, first: int, last: int) -> Array:
@@ -22,7 +22,7 @@ def unit_noise(seed: int, first: int, last: int) -> Array:
 
 @lru_cache(maxsize=16)
 def _shuffled(seed: int, epoch: int, rows: int) -> NDArray[np.intp]:
-    return np.random.RandomState([seed, _SHUFFLE, epoch]).permutation(rows)
+    return np.random.RandomState([seed, SHUFFLE_STREAM, epoch]).permutation(rows)
 
 
 def batches_per_epoch(rows: int, batch: int | None) -> int:
@@ -34,3 +34,8 @@ def batch_rows(t: int, rows: int, batch: int, shuffle: bool, seed: int) -> NDArr
     epoch, place = divmod(t, batches_per_epoch(rows, batch))
     first, last = place * batch, min(rows, (place + 1) * batch)
     return _shuffled(seed, epoch, rows)[first:last] if shuffle else np.arange(first, last)
+
+
+# Exported scripts carry the source of these as it is.
+NOISE_FUNCTIONS = (_normals, unit_noise)
+BATCH_FUNCTIONS = (_shuffled, batches_per_epoch, batch_rows)

@@ -242,14 +242,14 @@ def uses_horizon(choice: Choice) -> bool:
     return SCHEDULES[choice.kind].needs_horizon
 
 
-def _own_keys(choice: Choice) -> dict[str, Any]:
+def own_keys(choice: Choice) -> dict[str, Any]:
     return {name: value for name, value in choice.values.items() if name != WARMUP.name}
 
 
 def planned_rates(choice: Choice, rate: Numbers, t: Array, horizon: int) -> Array:
     """The rates before feedback and warm-up."""
     schedule = SCHEDULES[choice.kind]
-    keys = {} if schedule.feedback else _own_keys(choice)
+    keys = {} if schedule.feedback else own_keys(choice)
     if schedule.needs_horizon:
         keys["horizon"] = horizon
     with np.errstate(all="ignore"):
@@ -258,7 +258,7 @@ def planned_rates(choice: Choice, rate: Numbers, t: Array, horizon: int) -> Arra
 
 def feedback_of(choice: Choice) -> Callable[..., Any] | None:
     rule = SCHEDULES[choice.kind].feedback
-    return rule and partial(rule, **_own_keys(choice))
+    return rule and partial(rule, **own_keys(choice))
 
 
 def schedule_latex(choice: Choice) -> str:

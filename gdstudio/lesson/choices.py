@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, partial
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter, ValidationError
@@ -43,7 +44,7 @@ def _checked(key: Key, given: object) -> object:
         raise KeyFault((key.name, *fault.place), fault.cause) from None
     except FormulaError as error:
         raise KeyFault((key.name,), error) from None
-    if key.form == "points" and any(a[0] >= b[0] for a, b in zip(value, value[1:], strict=False)):  # noqa: RUF007
+    if key.form == "points" and any(a[0] >= b[0] for a, b in pairwise(value)):
         raise KeyFault((key.name,), _("The steps must increase from one point to the next."))
     return value
 
@@ -57,8 +58,10 @@ def _choice(value: object, catalogue: Mapping[str, Method]) -> Choice:
     if not isinstance(kind, str) or kind not in catalogue:
         raise KeyFault(("kind",), unknown(kind, catalogue))
     method = catalogue[kind]
-    for name in given.keys() - {"kind", *method.defaults}:
-        raise KeyFault((), unknown(name, ["kind", *method.defaults]))
+    known = ["kind", *method.defaults]
+    for name in given:
+        if name not in known:
+            raise KeyFault((), unknown(name, known))
     for key in method.keys:
         if key.required and key.name not in given:
             raise KeyFault((key.name,), _("It is missing."))

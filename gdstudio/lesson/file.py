@@ -14,6 +14,7 @@ from gdstudio.lesson.faults import KeyFault, unknown
 from gdstudio.lesson.limits import MAX_FILE_BYTES, MAX_NAME, MAX_SCENES
 from gdstudio.lesson.model import FORMAT, Lesson
 from gdstudio.lesson.settings import check_setting_names
+from gdstudio.lesson.syntax import parse_toml
 from gdstudio.paths import RESOURCES
 
 SUFFIX = ".gdlesson"
@@ -39,7 +40,7 @@ def lesson_text(lesson: Lesson) -> str:
 
 def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
     """`folder` is where the lesson's data files are looked for."""
-    table = _parse_toml(text)
+    table = parse_toml(text)
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         message = _("This lesson has format {found}, but this program knows only up to {known}. Please update it.")
         raise InputError(message.format(found=table["format"], known=FORMAT))
@@ -73,13 +74,8 @@ def _read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(_("Line {line} is not UTF-8 text. Save the file as UTF-8.").format(line=line)) from None
-
-
-def _parse_toml(text: str) -> dict[str, Any]:
-    try:
-        return rtoml.loads(text)
-    except ValueError as error:
-        raise InputError(_("This is not a valid lesson file: {cause}").format(cause=str(error)[:300])) from None
+    except ValueError as error:  # ours, or a name that no file can have
+        raise error if isinstance(error, InputError) else InputError(_("This is not a file.")) from None
 
 
 def preset_names() -> list[str]:
@@ -92,7 +88,7 @@ def _expand_preset(scene: dict[str, Any]) -> None:
         return
     if name not in preset_names():
         raise KeyFault(("preset",), unknown(name, preset_names()))
-    stored = _parse_toml(_read_text(PROBLEMS / f"{name}{SUFFIX}"))["scene"][0]
+    stored = parse_toml(_read_text(PROBLEMS / f"{name}{SUFFIX}"))["scene"][0]
     scene["problem"] = {"title": stored["title"]} | stored["problem"] | given
     if isinstance(given.get("constants"), dict):
         scene["problem"]["constants"] = stored["problem"].get("constants", {}) | given["constants"]

@@ -16,7 +16,7 @@ from gdstudio.lesson.choices import OptimizerChoice, ScheduleChoice, fresh
 from gdstudio.lesson.faults import KeyFault, Place
 from gdstudio.lesson.limits import MAX_LIST, MAX_RUNS, MAX_SCENES, MAX_STEPS
 from gdstudio.lesson.problem import Problem
-from gdstudio.lesson.values import Flag, NonNegative, Part, Point, Positive, Prose, Real, Text, Title, Whole
+from gdstudio.lesson.values import Flag, NonNegative, Part, Point, Positive, Prose, Real, Text, Title, Whole, one_line
 from gdstudio.lesson.view import View
 
 FORMAT = 1
@@ -48,7 +48,7 @@ class Run(Part):
     @property
     def label(self) -> str:
         """The name on one line; a run without one is called after its method."""
-        if name := " ".join(str(self.name).split()):
+        if name := one_line(str(self.name)):
             return name
         optimizer, schedule = _(OPTIMIZERS[self.optimizer.kind].title), _(SCHEDULES[self.schedule.kind].title)
         if self.optimizer.kind == "gd":

@@ -49,6 +49,11 @@ Flag = Annotated[bool, Field(strict=True)]
 Point = Annotated[tuple[Real, ...], Field(min_length=1, max_length=2)]
 
 
+def one_line(text: str) -> str:
+    """Without line breaks, and without the control codes that a terminal would obey."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+
+
 @dataclass(frozen=True)
 class Text:
     """Words in one language or several. `str` gives the current language, or else English, or else the first."""
@@ -81,6 +86,8 @@ def _text(value: object, longest: int) -> Text:
             raise InputError(_("It must be text in quotes, or a table of languages."))
         if len(words) > longest:
             raise InputError(_("It can have at most {limit} characters.").format(limit=longest))
+        if re.search(r"[\ud800-\udfff]", words):
+            raise InputError(_("It holds a broken character, which cannot be saved."))
     return Text(tuple(sorted(versions.items())))
 
 

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
-from gdstudio.lesson.limits import MAX_LEVELS, MAX_RUNS
+from gdstudio.lesson.limits import MAX_LEVELS, MAX_LIST, MAX_RUNS
 from gdstudio.lesson.values import Flag, Part, Real, Whole
 
 MainPane = Literal["contour", "surface", "map"]
@@ -55,7 +55,7 @@ class View(Part):
     zoom: Ranges | None = None
     levels: Annotated[tuple[Real, ...], Field(min_length=1, max_length=MAX_LEVELS)] | None = None
     colors: Colors = "quiet"
-    layers: tuple[Layer, ...] = ()
+    layers: Annotated[tuple[Layer, ...], Field(max_length=MAX_LIST)] = ()
     main: MainPane = "contour"
     detail: DetailPane = "fit"
     loss_axis: LossAxis = "log"
