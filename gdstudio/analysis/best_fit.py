@@ -29,7 +29,7 @@ def best_fit(objective: Objective, fit: Fit) -> Minimum | None:
         search = Search(field, objective.dimensions, (abs(x) or 1.0, abs(y) or 1.0), 500)
         point, bowl = search.descend(x, y)
         search.scale = abs(point.x) or 1.0, abs(point.y) or 1.0
-        if point.loss < math.inf and (bowl or field.quadratic or search.is_minimum(point, bowl)):
+        if point.loss < math.inf and (bowl or field.quadratic or search.shape(point, bowl)):
             found.append(point)
     if not found:
         return None

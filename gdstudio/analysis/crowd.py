@@ -16,6 +16,7 @@ from gdstudio.lesson.model import Scene
 # Beside a run's settings, these two can vary.
 START = ("start.x", "start.y")
 
+_STRETCH = 250  # steps
 _PLANNED_NUMBERS = 1 << 18  # rates and noise are worked out for this many steps × runs at a time
 
 
@@ -64,32 +65,42 @@ def run_crowd(objective: Objective, plan: Plan, count: int, steps: int, target: 
     """Rows of final x, y and shown loss, and of steps to the target; all NaN for a run that ends early."""
     x, y = (np.full(count, value, dtype=float) for value in plan.start)
     shown = objective.shown.on_arrays(Order.VALUE) if objective.shown is not objective.descent else None
-    descent = Descent(objective, replace(plan, start=(x, y)))
-    finite, waiting, waited = np.ones(count, bool), np.ones(count, bool), np.zeros(count, np.int32)
+    with np.errstate(all="ignore"):
+        descent = Descent(objective, replace(plan, start=(x, y)), in_place=True)
+    finite, waiting, flags = np.ones(count, bool), np.ones(count, bool), np.empty(count, bool)
+    # Steps are counted in bytes, which is quicker, and added up after each stretch.
+    waited, lately = np.zeros(count), np.zeros(count, np.uint8)
 
     def record(x: Array, y: Array, loss: Numbers) -> Numbers:
         # A point that is not finite stays so, but a loss can come back.
-        np.logical_and(finite, np.isfinite(loss), out=finite)
+        np.logical_and(finite, np.isfinite(loss, out=flags), out=finite)
         if shown:
             loss = shown(x, y)[0]
-            np.logical_and(finite, np.isfinite(loss), out=finite)
-        np.logical_and(waiting, loss > target, out=waiting)
-        np.add(waited, waiting, out=waited)
+            np.logical_and(finite, np.isfinite(loss, out=flags), out=finite)
+        np.logical_and(waiting, np.greater(loss, target, out=flags), out=waiting)
+        np.add(lately, waiting.view(np.uint8), out=lately)
         return loss
 
     loss = record(x, y, descent.slope[0])
+    stretch = min(_STRETCH, max(1, _PLANNED_NUMBERS // count)) if _plans_arrays(plan) else _STRETCH
     while descent.t < steps and finite.any():
         t = descent.t
-        points = descent.steps(min(steps - t, max(1, _PLANNED_NUMBERS // count), 1024))
         # numpy's error state must not be left changed across a yield.
-        advance = np.errstate(all="ignore")(points.__next__)
+        advance = np.errstate(all="ignore")(descent.steps(min(steps - t, stretch)).__next__)
         for x, y, descent_loss, __ in iter(advance, None):
             loss = record(x, y, descent_loss)
             t += 1
             yield t / steps
+        waited += lately
+        lately.fill(0)
     results = np.array(np.broadcast_arrays(x, y, loss, np.where(waiting, np.nan, waited)))
     results[:, ~(finite & np.isfinite(x) & np.isfinite(y))] = np.nan
     return results
+
+
+def _plans_arrays(plan: Plan) -> bool:
+    values = [value for phase in plan.phases for value in (phase.rate, *phase.schedule.values.values())]
+    return any(isinstance(value, np.ndarray) for value in (plan.noise, *values))
 
 
 def run_alone(objective: Objective, plan: Plan, steps: int) -> Job[Track]:

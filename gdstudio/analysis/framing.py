@@ -17,7 +17,8 @@ def span_around(centre: float, half: float) -> Span:
     """A span that a view accepts, whatever it is given, with round ends."""
     most = MAX_MAGNITUDE / 4
     centre = min(max(centre, -most), most) if math.isfinite(centre) else 0.0
-    half = min(max(half, 1e-9 * abs(centre)), most) if 1e-90 < half < math.inf else abs(centre) or 1.0
+    half = half if 0 < half < math.inf else abs(centre) or 1.0
+    half = min(max(half, 1e-9 * abs(centre), 1e-90), most)
     digits = 1 - math.floor(math.log10(half))
     return round(centre - half, digits), round(centre + half, digits)
 
@@ -41,10 +42,12 @@ def bowl_widths(objective: Objective, bottom: Minimum, other: Vector) -> Vector 
 def ranges_showing(objective: Objective, start: Vector) -> tuple[Span, Span]:
     """The start, and the minimum that lies downhill from it if there is one."""
     field, size = objective.shown.thinned(SAMPLE_ROWS), max(map(abs, start)) or 1.0
-    search = Search(field, objective.dimensions, (size, size), budget_for(field) // 2)
+    search = Search(field, objective.dimensions, (size, size), budget_for(field))
     bottom, smooth = search.descend(*start, reach=math.inf if objective.fit or field.quadratic else 1.0)
     search.scale = max(size, abs(bottom.x)), max(size, abs(bottom.y))
-    if not search.is_minimum(bottom, smooth) or search.distance(bottom, search.at(*start)) < 1e-9:
+    # On an endless slope that levels out, the search gets further each time.
+    settled = smooth or search.distance(bottom, search.newton(bottom)[0]) < 1e-3
+    if not (settled and search.shape(bottom, smooth)) or search.distance(bottom, search.at(*start)) < 1e-9:
         half = max(1.5 * size, 1.0)
         return span_around(0.0, half), span_around(0.0, half)
     gaps = abs(start[0] - bottom.x), abs(start[1] - bottom.y)

@@ -14,7 +14,7 @@ from gdstudio.progress import Progress, Work
 __all__ = ["Axis", "MapRequest", "OutcomeMap", "adopt", "map_request", "outcome_map"]
 
 # Large enough that threads seldom wait for each other, and small enough for the processor's cache.
-_TILE = 24_576
+_TILE = 65_536
 _TILE_ROWS = 1_000_000  # cells × rows of one step, which bounds the wait for a cancel
 _FIRST_WORK = 250_000  # cells × steps × rows of the first, coarse pass
 _NEAR_MINIMUM = 0.05  # of the landscape's size

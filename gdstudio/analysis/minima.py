@@ -28,6 +28,7 @@ def find_minima(field: Field, dimensions: int, ranges: tuple[Span, Span]) -> tup
     search = Search(sample, dimensions, scale, budget_for(sample))
     found: list[tuple[Minimum, bool]] = []
     visited: list[Minimum] = []
+    valleys: list[Minimum] = []
     for seed in _seeds(field, dimensions, ranges):
         if search.budget <= 0:
             break
@@ -39,10 +40,11 @@ def find_minima(field: Field, dimensions: int, ranges: tuple[Span, Span]) -> tup
         if not inside or point.loss == math.inf or any(search.distance(point, old) < _SAME for old in visited):
             continue
         visited.append(point)
-        # One point stands for the whole of a level valley.
-        level = not smooth and any(_level(search, point, old) for old, bowl in found if not bowl)
-        if not level and search.is_minimum(point, smooth):
+        shape = search.shape(point, smooth)
+        # One point stands for a whole level valley.
+        if shape == "point" or (shape == "valley" and not any(_as_low(search, point, old) for old in valleys)):
             found.append((point, smooth))
+            valleys += [point] * (shape == "valley")
     found.sort(key=lambda pair: pair[0].loss)
     minima = [point for point, __ in found]
     if sample is not field:
@@ -50,13 +52,9 @@ def find_minima(field: Field, dimensions: int, ranges: tuple[Span, Span]) -> tup
     return tuple(sorted(minima, key=lambda point: point.loss)[:MAX_MINIMA])
 
 
-def _level(search: Search, a: Minimum, b: Minimum) -> bool:
+def _as_low(search: Search, a: Minimum, b: Minimum) -> bool:
     beside = search.at(a.x + search.scale[0] / 100, a.y + search.scale[1] / 137).loss
-    tolerance = 1e-9 * abs(beside - a.loss) + 1e-14 * abs(a.loss)
-    return all(
-        abs(search.at(a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)).loss - a.loss) <= tolerance
-        for share in (0.382, 1)
-    )
+    return abs(a.loss - b.loss) <= 1e-9 * abs(beside - a.loss) + 1e-14 * abs(a.loss)
 
 
 def _on_all_rows(search: Search, found: list[tuple[Minimum, bool]]) -> list[Minimum]:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Literal, NamedTuple
 
 from gdstudio.analysis.stability import Vector, principal
 from gdstudio.engine.fields import Field, Order
@@ -10,7 +11,11 @@ from gdstudio.engine.fields import Field, Order
 _NEWTON_STEPS, _SIMPLEX_STEPS = 80, 250
 _RESOLUTION = 1e-14  # of the scale
 _RING, _RING_POINTS = 1e-3, 12
+_NEAR_OVERFLOW = 1e300
 _GOLDEN = (math.sqrt(5) - 1) / 2
+
+# A minimum stands alone, or is one of many along a level floor.
+Shape = Literal["point", "valley"]
 
 
 class Minimum(NamedTuple):
@@ -40,7 +45,12 @@ class Search:
         point, smooth = self.newton(self.at(x, y), reach)
         if smooth or point.loss == math.inf:
             return point, smooth
-        return self.simplex(self.simplex(point, 0.01), 1e-4), False
+        # A simplex can collapse along a kink, short of its end; a fresh one goes on.
+        for size in (0.01, 1e-3, 0.01, 1e-3, 1e-4):
+            previous, point = point, self.simplex(point, size)
+            if self.distance(point, previous) < 1e-10:
+                break
+        return point, False
 
     def _direction(self, point: Minimum) -> tuple[float, float, float, bool]:
         """Newton's step with each curvature made positive, the fall that it promises, and whether all were."""
@@ -110,31 +120,31 @@ class Search:
                     corners[1:] = [self.at((c.x + best.x) / 2, (c.y + best.y) / 2) for c in corners[1:]]
         return min(corners, key=lambda corner: corner.loss)
 
-    def is_minimum(self, point: Minimum, smooth: bool) -> bool:
-        """Whether the loss rises on a small ring around the point; a valley's floor may stay level."""
+    def _rise(self, point: Minimum, angle: float, radius: float = _RING) -> float:
+        x = point.x + radius * self.scale[0] * math.cos(angle)
+        y = point.y + radius * self.scale[1] * math.sin(angle) * (self._dimensions - 1)
+        return self.at(x, y).loss - point.loss
 
-        def rise(angle: float, radius: float = _RING) -> float:
-            x = point.x + radius * self.scale[0] * math.cos(angle)
-            y = point.y + radius * self.scale[1] * math.sin(angle) * (self._dimensions - 1)
-            return self.at(x, y).loss - point.loss
-
+    def shape(self, point: Minimum, smooth: bool) -> Shape | None:
+        """What kind of minimum the point is, if any, by how the loss rises on a small ring around it."""
+        rise = partial(self._rise, point)
         count = _RING_POINTS if self._dimensions == 2 else 2
         gap = 2 * math.pi / count
         rises = sorted((rise(index * gap), index * gap) for index in range(count))
-        if not rises[count // 4][0] > 0:
-            return False
+        if not (rises[count // 4][0] > 0 and abs(point.loss) < _NEAR_OVERFLOW):
+            return None
         steepest, towards = max((pair for pair in rises if pair[0] < math.inf), default=(0.0, 0.0))
-        rounding = 1e-14 * abs(point.loss) + 1e-11 * steepest
-        if rises[0][0] < -rounding:
-            return False
-        if smooth:
-            return True
+        least, rounding = rises[0][0], 1e-14 * abs(point.loss) + 1e-11 * steepest
+        if smooth and self._dimensions == 2:
+            (h00, h01, h11), (width, height) = self._curvature(point.x, point.y), self.scale
+            smooth = principal(h00 * width / height, h01, h11 * height / width).condition < 1e8
         # At a pole, most of the rise happens at once.
-        if not rise(towards, _RING / 1000) < 0.4 * steepest:
-            return False
-        # The way out of a kinked valley is too narrow for the ring's points to meet.
-        exits = [angle for __, angle in rises[:3]] if self._dimensions == 2 else []
-        return all(_least(rise, angle - gap, angle + gap) >= -rounding for angle in exits)
+        if least < -rounding or not (smooth or rise(towards, _RING / 1000) < 0.4 * steepest):
+            return None
+        if not smooth and self._dimensions == 2:
+            # The way out of a narrow valley passes between the ring's points.
+            least = min(_least(rise, angle - gap, angle + gap) for __, angle in rises[:2])
+        return None if least < -rounding else "valley" if least <= 10 * rounding else "point"
 
 
 def _least(function: Callable[[float], float], low: float, high: float) -> float:

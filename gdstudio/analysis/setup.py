@@ -1,6 +1,6 @@
 """Carrying a scene over to another problem."""
 
-import math
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,18 @@ from gdstudio.analysis.landscape import landscape_of
 from gdstudio.analysis.minima import SAMPLE_ROWS
 from gdstudio.analysis.rescaling import rescaled
 from gdstudio.analysis.search import Minimum
-from gdstudio.engine.fields import Order
+from gdstudio.engine.fields import Field, Order
 from gdstudio.engine.objective import Objective
 from gdstudio.errors import InputError
+from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
 from gdstudio.lesson.model import Scene, defined_at
 from gdstudio.lesson.problem import Problem
 from gdstudio.lesson.settings import without_lost_settings
 from gdstudio.lesson.view import Span
 
-_CORNERS = ((-0.7, -0.6), (-0.7, 0.6), (0.7, -0.6), (0.7, 0.6))
+# Where a start may lie, as a share of the way from the best fit to the edge of its bowl.
+_REACHES = (-0.7, 0.7, -0.4, 0.4, -0.2, 0.2, -0.07, 0.07)
 
 
 def with_problem(scene: Scene, problem: Problem) -> Scene:
@@ -98,15 +100,24 @@ def _framed(objective: Objective, bottom: Minimum | None) -> tuple[tuple[float, 
     centre = np.array(bottom[:2])
     widths = bowl_widths(objective, bottom, (0.0, 0.0)) or bowl_widths(objective, bottom, (1.0, 1.0))
     halves = np.array(widths or [abs(value) or 1.0 for value in centre])
-    shares = np.linspace(0, 1, 17)[:, None]
-    ceiling = 12 * max(float(np.nan_to_num(field.values(0.0, 0.0))), bottom.loss) if field.cost > 1 else math.inf
-    for shrink in 0.7 ** np.arange(12):
-        for corner in _CORNERS:
-            offset = shrink * halves * corner * (1, objective.dimensions - 1)
-            losses = field.values(*(centre + shares * offset).T)
-            # From this corner the way to the best fit is downhill all along, and not down a cliff.
-            if (np.diff(losses) > 0).all() and losses[-1] <= ceiling:
-                spans = tuple(map(span_around, centre.tolist(), (max(shrink, 0.5) * halves).tolist()))
-                digits = (2 - np.floor(np.log10(shrink * halves))).astype(int).tolist()
-                return tuple(map(round, (centre + offset).tolist(), digits)), spans
-    return bottom[:2], tuple(map(span_around, centre.tolist(), halves.tolist()))
+    offset = _start_offset(field, bottom, halves * (1, objective.dimensions - 1))
+    spans = tuple(map(span_around, centre.tolist(), np.maximum(halves / 2, np.abs(offset) / 0.7).tolist()))
+    digits = (3 - np.floor(np.log10([high - low for low, high in spans]))).astype(int).tolist()
+    return tuple(map(round, (centre + offset).tolist(), digits)), spans
+
+
+def _start_offset(field: Field, bottom: Minimum, halves: Array) -> Array:
+    """From the best fit to a far start with a downhill way back, high enough on the valley's side to fall at once."""
+    centre, shares = np.array(bottom[:2]), np.linspace(0, 1, 17)[:, None]
+    ceiling = 12 * max(float(field.values(0.0, 0.0)), bottom.loss)
+    steep = np.arange(2) == np.where(halves > 0, halves, np.inf).argmin()
+    fallback = None
+    for reach in sorted(product(_REACHES, repeat=2), key=lambda pair: -abs(pair[0] * pair[1])):
+        offset = halves * reach
+        losses = field.values(*(centre + shares * offset).T) - bottom.loss
+        if not (np.diff(losses) > 0).all() or losses[-1] > ceiling:
+            continue
+        if field.values(*(centre + offset - 2 * shares * offset * steep).T).min() - bottom.loss < losses[-1] / 3:
+            return np.asarray(offset)
+        fallback = offset if fallback is None else fallback
+    return np.zeros(2) if fallback is None else fallback

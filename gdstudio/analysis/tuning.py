@@ -78,7 +78,7 @@ class _RateSearch:
             rate = _winner(*tried)
             reach = (high / low) ** (2 / (self.trials - 1))
             low, high = rate / reach, rate * reach
-        # Arrays and floats can round differently, and chaos magnifies that: the race's own arithmetic has the last word.
+        # Arrays and floats can round differently, and chaos magnifies that: the race itself has the last word.
         finals = [self._final_loss(template.but({"rate": value}).plan) for value in (given, rate)]
         old_loss, loss = yield from part(in_turn(finals), _ROUNDS, _ROUNDS + 1)
         if loss > old_loss or loss == math.inf:

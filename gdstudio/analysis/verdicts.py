@@ -12,6 +12,7 @@ from gdstudio.engine.fields import Order
 from gdstudio.engine.race import Race
 from gdstudio.engine.status import NEAR
 from gdstudio.engine.track import LOSS, RATE, X, Y
+from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
 
 Kind = Literal[
@@ -57,6 +58,11 @@ def verdict(race: Race, run: int, landscape: Landscape) -> Verdict:
 
 def _number(value: float) -> str:
     return f"{value:.5g}".replace("-", "−")
+
+
+def _median(values: Array) -> float:
+    thinned = np.sort(values[:: 1 + 2 * (len(values) // 2000)])
+    return float(thinned[len(thinned) // 2])
 
 
 class _Judge:
@@ -138,7 +144,7 @@ class _Judge:
         summary = _("converged at step {step}").format(step=step)
         return Verdict("converged", summary, reason.format(step=step, loss=_number(self.loss)))
 
-    def _ring(self, radius: float) -> np.ndarray:
+    def _ring(self, radius: float) -> Array:
         """The descent loss around the last point, less that at the point."""
         angles = np.arange(9) * np.pi / 4
         reach = np.append(np.full(8, radius), 0)
@@ -158,7 +164,8 @@ class _Judge:
         return float(losses[len(losses) // 2] - min(losses[0], math.inf if lowest is None else lowest))
 
     def _is_level(self) -> bool:
-        return not self.objective.descent.quadratic and np.abs(self._ring(0.01)).max() <= 0.01 * _FLAT * self._relief()
+        allowed = 0.0 if self.objective.descent.quadratic else 0.01 * _FLAT * self._relief()
+        return bool(np.abs(self._ring(0.01)).max() <= allowed)
 
     def _falls_nearby(self) -> bool:
         if self.objective.descent.cost > 1:
@@ -189,16 +196,26 @@ class _Judge:
         if stalled := self._stalled(path):
             return stalled
         changes = np.diff(tail[LOSS])
-        swing = float(np.abs(changes).sum())
-        if (self.plan.noise or self.plan.batch) and len(changes) >= 8 and self._at_noise_floor():
+        swing, reversals = float(np.abs(changes).sum()), int(np.diff(changes > 0).sum())
+        # A loss that goes up and down is judged by its medians in the last two quarters.
+        earlier = self.losses[-2 * len(changes) - 1 : -len(changes)] if reversals >= 2 else tail[LOSS, :1]
+        before, after = _median(earlier), _median(tail[LOSS, 1:])
+        floor = min(float(self.losses.min()), math.inf if self.landscape.lowest is None else self.landscape.lowest)
+        gaining = reversals >= 2 and after - floor < (before - floor) / 2
+        random = self.plan.noise or self.plan.batch
+        if random and len(changes) >= 8 and self._at_noise_floor():
             reason = _("The loss wanders around {loss}: random steps now undo as much as descent gains.")
-            return Verdict("noise_floor", _("at the noise floor"), reason.format(loss=_number(tail[LOSS].mean())))
-        if not (self.plan.noise or self.plan.batch) and len(changes) >= 3:
+            return Verdict("noise_floor", _("at the noise floor"), reason.format(loss=_number(after)))
+        if not random and not gaining and len(changes) >= 3:
             turns = int(((moves[:, 1:] * moves[:, :-1]).sum(axis=0) < 0).sum())
-            hovers = -change <= 0.5 * swing and int((np.diff(changes > 0) != 0).sum()) >= 2
+            hovers = -change <= 0.5 * swing and reversals >= 2
             bounces = turns == len(changes) - 1 and -change <= 1e-3 * abs(self.losses[0] - self.loss) + 1e-9 * swing
             if path > 2 * math.hypot(*moves.sum(axis=1)) and (hovers or bounces):
                 return Verdict("oscillating", _("oscillating"), self._why_oscillating())
+        if reversals >= 2 and after < before:
+            words = _("The loss goes up and down, but its median fell from {before} to {after} late in the run.")
+            reason = words.format(before=_number(before), after=_number(after))
+            return Verdict("descending", _("still descending"), reason)
         numbers = {"step": len(self.losses) - len(changes) - 1, "change": _number(abs(change))}
         if change < 0:
             reason = _("The loss fell by {change} since step {step}, and the run has not settled.")

@@ -53,6 +53,10 @@ class Field(ABC):
     def on_arrays(self, order: Order) -> Evaluator:
         """A function of (x, y), two flat arrays of one length. An output may be a plain number."""
 
+    def in_place(self, order: Order) -> Evaluator:
+        """Like `on_arrays`, but the next call may overwrite a result."""
+        return self.on_arrays(order)
+
     @abstractmethod
     def overflows(self, x: float, y: float) -> bool:
         """Whether the loss or its gradient is too large for a float here."""
@@ -81,6 +85,9 @@ class Surface(Field):
 
     def on_arrays(self, order: Order) -> Evaluator:
         return self._program(order).on_arrays()
+
+    def in_place(self, order: Order) -> Evaluator:
+        return self._program(order).in_place()
 
     def overflows(self, x: float, y: float) -> bool:
         return self._program(Order.SLOPE).overflows(x, y)

@@ -12,6 +12,7 @@ import numpy as np
 
 from gdstudio.formula.calculus import constant_value
 from gdstudio.formula.functions import OPERATIONS, Numbers
+from gdstudio.formula.in_place import InPlace
 from gdstudio.formula.tree import ONE, Node, number, walk
 
 Evaluator = Callable[..., tuple[Numbers, ...]]
@@ -35,7 +36,8 @@ class Program:
     def __init__(self, inputs: Sequence[str], outputs: Sequence[Node], settings: Sequence[str] = ()) -> None:
         self._settings = {name: f"s{index}" for index, name in enumerate(settings)}
         arguments = {name: f"a{index}" for index, name in enumerate(inputs)}
-        body = "; ".join(_statements(outputs, arguments | self._settings))
+        self._inputs, self._outputs = inputs, _merged(outputs)
+        body = "; ".join(_statements(self._outputs, arguments | self._settings))
         signature = ", ".join(arguments.values())
         self._code = compile(
             f"def bare({signature}): {body}\n"
@@ -53,6 +55,9 @@ class Program:
     def on_arrays(self, settings: Mapping[str, Numbers] = {}) -> Evaluator:
         """An output that does not depend on the inputs comes back as a plain number."""
         return np.errstate(all="ignore")(self._load(_ON_ARRAYS, settings)["bare"])  # type: ignore[no-any-return]
+
+    def in_place(self, settings: Mapping[str, Numbers] = {}) -> Evaluator:
+        return InPlace(self._inputs, self._outputs, {name: settings[name] for name in self._settings})
 
     def on_floats(self, settings: Mapping[str, float] = {}) -> Evaluator:
         """Where Python's floats raise, the call is redone in numpy, so both forms give the same inf or NaN."""
@@ -74,7 +79,6 @@ class Program:
 
 def _statements(outputs: Sequence[Node], variables: Mapping[str, str]) -> list[str]:
     """Shared parts are computed once; the others stay inline, so that numpy frees their arrays at once."""
-    outputs = _merged(outputs)
     uses = Counter([*outputs, *(arg for node in walk(outputs) for arg in node.args)])
     texts: dict[Node, str] = {}
     lines: list[str] = []

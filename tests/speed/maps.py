@@ -1,13 +1,14 @@
 """A 512 × 512 map of 200 Adam steps on Himmelblau's function, against whole-array numpy and batched torch.optim.
 
-Run `python tests/speed/maps.py`. PyTorch is timed if it is installed. The rivals compute only the final loss, with
-a gradient written by hand; the map also counts the steps to the target and names the minimum.
+Run `python tests/speed/maps.py`. PyTorch is timed if it is installed. The rivals compute only the final loss; the
+map also counts the steps to the target and names the minimum.
 """
 
 import importlib.util
 import statistics
 import sys
 import time
+from functools import partial
 
 import numpy as np
 
@@ -52,21 +53,26 @@ def with_numpy():
     return loss(*point)
 
 
-def with_torch():
+def with_torch(autograd):
     import torch
 
-    x, y = map(torch.tensor, starts())
+    x, y = map(partial(torch.tensor, requires_grad=autograd), starts())
     optimizer = torch.optim.Adam([x, y], lr=RATE)
     for _step in range(STEPS):
-        x.grad, y.grad = gradient(x, y)
+        if autograd:
+            optimizer.zero_grad()
+            loss(x, y).sum().backward()
+        else:
+            x.grad, y.grad = gradient(x, y)
         optimizer.step()
-    return loss(x, y).numpy()
+    return loss(x, y).detach().numpy()
 
 
 def main():
     contenders = {"gdstudio": with_studio, "numpy": with_numpy}
     if importlib.util.find_spec("torch"):
-        contenders["torch.optim"] = with_torch
+        contenders["torch.optim, autograd"] = partial(with_torch, True)
+        contenders["torch.optim, own gradient"] = partial(with_torch, False)
     expected = with_numpy()
     for name, compute in contenders.items():
         agreeing = np.isclose(compute(), expected, rtol=1e-6, atol=1e-9).mean()
@@ -79,7 +85,7 @@ def main():
             seconds[name].append(time.perf_counter() - began)
     medians = {name: statistics.median(times) for name, times in seconds.items()}
     for name, median in medians.items():
-        print(f"{name:12} {median:6.3f} s  {median / medians['gdstudio']:5.2f} × the map's time")
+        print(f"{name:26} {median:6.3f} s  {median / medians['gdstudio']:5.2f} × the map's time")
     began = time.perf_counter()
     next(report for report in outcome_map(map_request(SCENE, 0)) if report.result)
     print(f"first coarse map after {1000 * (time.perf_counter() - began):.0f} ms")
