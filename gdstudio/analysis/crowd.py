@@ -16,6 +16,9 @@ from gdstudio.lesson.model import Scene
 # Beside a run's settings, these two can vary.
 START = ("start.x", "start.y")
 
+# Runs × rows in one step, which bounds the wait for a cancel.
+STEP_ROWS = 1_000_000
+
 _STRETCH = 250  # steps
 _PLANNED_NUMBERS = 1 << 18  # rates and noise are worked out for this many steps × runs at a time
 

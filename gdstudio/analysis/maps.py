@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gdstudio.analysis.crowd import run_crowd, step_cost
+from gdstudio.analysis.crowd import STEP_ROWS, run_crowd, step_cost
 from gdstudio.analysis.jobs import THREADS, Job, in_threads, reporting
 from gdstudio.analysis.map_request import Axis, MapRequest, adopt, map_request
 from gdstudio.formula.functions import Array
@@ -15,7 +15,6 @@ __all__ = ["Axis", "MapRequest", "OutcomeMap", "adopt", "map_request", "outcome_
 
 # Large enough that threads seldom wait for each other, and small enough for the processor's cache.
 _TILE = 65_536
-_TILE_ROWS = 1_000_000  # cells × rows of one step, which bounds the wait for a cancel
 _FIRST_WORK = 250_000  # cells × steps × rows of the first, coarse pass
 _NEAR_MINIMUM = 0.05  # of the landscape's size
 
@@ -71,7 +70,7 @@ def _nearest(count: int, stride: int) -> NDArray[np.intp]:
 
 def _filled(request: MapRequest, cells: NDArray[np.intp], results: Array) -> Job[object]:
     cost = step_cost(request.objective, request.template.plan)
-    tiles = -(-len(cells) // max(4, min(_TILE, _TILE_ROWS // cost)))
+    tiles = -(-len(cells) // max(4, min(_TILE, STEP_ROWS // cost)))
     if tiles == 1 and len(cells) * cost < _TILE // 4:
         return _tile(request, cells, results)
     tiles += -tiles % THREADS if tiles > 1 else 0

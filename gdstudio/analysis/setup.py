@@ -103,7 +103,8 @@ def _framed(objective: Objective, bottom: Minimum | None) -> tuple[tuple[float, 
     offset = _start_offset(field, bottom, halves * (1, objective.dimensions - 1))
     spans = tuple(map(span_around, centre.tolist(), np.maximum(halves / 2, np.abs(offset) / 0.7).tolist()))
     digits = (3 - np.floor(np.log10([high - low for low, high in spans]))).astype(int).tolist()
-    return tuple(map(round, (centre + offset).tolist(), digits)), spans
+    start = np.clip(centre + offset, *np.transpose(spans))
+    return tuple(map(round, start.tolist(), digits)), spans
 
 
 def _start_offset(field: Field, bottom: Minimum, halves: Array) -> Array:
@@ -117,7 +118,9 @@ def _start_offset(field: Field, bottom: Minimum, halves: Array) -> Array:
         losses = field.values(*(centre + shares * offset).T) - bottom.loss
         if not (np.diff(losses) > 0).all() or losses[-1] > ceiling:
             continue
-        if field.values(*(centre + offset - 2 * shares * offset * steep).T).min() - bottom.loss < losses[-1] / 3:
+        across = field.values(*(centre + offset - 2 * shares * offset * steep).T) - bottom.loss
+        # Crossing the valley removes most of the loss, and the first of it is no shelf.
+        if across.min() < across[0] / 3 and across[1] < 0.9 * across[0]:
             return np.asarray(offset)
         fallback = offset if fallback is None else fallback
     return np.zeros(2) if fallback is None else fallback

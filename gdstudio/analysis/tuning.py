@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdstudio.analysis.crowd import Template, is_random, reseeded, run_alone, run_crowd, step_cost
+from gdstudio.analysis.crowd import STEP_ROWS, Template, is_random, reseeded, run_alone, run_crowd, step_cost
 from gdstudio.analysis.jobs import Job, in_turn, part, reporting
 from gdstudio.analysis.landscape import landscape_of
 from gdstudio.analysis.rescaling import scale_of, usable_rate
@@ -51,8 +51,8 @@ def tune(scene: Scene) -> Work[Tuning]:
     objective, lowest, scale = scene.problem.objective, landscape_of(scene).lowest, scale_of(scene)
     runs = [index for index, run in enumerate(scene.run) if not run.ghost]
     seeds = SEEDS if any(is_random(scene.plans[run]) for run in runs) else 1
-    work = scene.steps * seeds * max((step_cost(objective, scene.plans[run]) for run in runs), default=1)
-    trials = min(max(_WORK // work, _FEWEST_TRIALS), _MOST_TRIALS)
+    cost = max((step_cost(objective, scene.plans[run]) for run in runs), default=1)
+    trials = max(min(_WORK // (scene.steps * seeds * cost), STEP_ROWS // cost, _MOST_TRIALS), _FEWEST_TRIALS)
     search = _RateSearch(objective, scene.steps, target_loss(scene, lowest or 0.0), trials, seeds)
     jobs = [search.best(run, Template.of(scene, run), scale.natural_rate(scene.run[run].optimizer)) for run in runs]
     tuned = yield from reporting(in_turn(jobs))

@@ -83,6 +83,10 @@ class _Judge:
     def _distance(self, point: Minimum) -> float:
         return math.hypot(point.x - self.x, point.y - self.y)
 
+    def _excess(self) -> float:
+        """How far the final loss is above the lowest; without a minimum, how far it is from the start's."""
+        return abs(self.loss - (float(self.losses[0]) if self.landscape.lowest is None else self.landscape.lowest))
+
     def why_diverged(self, step: int) -> str:
         if self.loss < self.losses[0]:
             if self.loss < 0 and len(self.losses) > 2 and self.loss == self.losses.min():
@@ -201,7 +205,8 @@ class _Judge:
         earlier = self.losses[-2 * len(changes) - 1 : -len(changes)] if reversals >= 2 else tail[LOSS, :1]
         before, after = _median(earlier), _median(tail[LOSS, 1:])
         floor = min(float(self.losses.min()), math.inf if self.landscape.lowest is None else self.landscape.lowest)
-        gaining = reversals >= 2 and after - floor < (before - floor) / 2
+        record = self.loss == self.losses.min() and self.loss - floor < (earlier.min() - floor) / 2
+        gaining = reversals >= 2 and (record or after - floor < (before - floor) / 2)
         random = self.plan.noise or self.plan.batch
         if random and len(changes) >= 8 and self._at_noise_floor():
             reason = _("The loss wanders around {loss}: random steps now undo as much as descent gains.")
@@ -209,10 +214,10 @@ class _Judge:
         if not random and not gaining and len(changes) >= 3:
             turns = int(((moves[:, 1:] * moves[:, :-1]).sum(axis=0) < 0).sum())
             hovers = -change <= 0.5 * swing and reversals >= 2
-            bounces = turns == len(changes) - 1 and -change <= 1e-3 * abs(self.losses[0] - self.loss) + 1e-9 * swing
+            bounces = turns == len(changes) - 1 and -change <= 0.01 * self._excess()
             if path > 2 * math.hypot(*moves.sum(axis=1)) and (hovers or bounces):
                 return Verdict("oscillating", _("oscillating"), self._why_oscillating())
-        if reversals >= 2 and after < before:
+        if reversals >= 2 and after < before * (1 - math.copysign(1e-3, before)):
             words = _("The loss goes up and down, but its median fell from {before} to {after} late in the run.")
             reason = words.format(before=_number(before), after=_number(after))
             return Verdict("descending", _("still descending"), reason)
@@ -238,7 +243,7 @@ class _Judge:
         if min(path, pace) > _CRAWL * left:
             return None
         random = self.plan.noise or self.plan.batch
-        if random and left <= 0.05 * self.travelled:
+        if random and self.nearest and self.loss - self.nearest.loss <= 0.01 * (self.losses[0] - self.nearest.loss):
             reason = _("The falling rate has calmed the noise, close to a minimum, at a loss of {loss}.")
             return Verdict("near_minimum", _("next to a minimum"), reason.format(loss=_number(self.loss)))
         slope = math.hypot(*self.objective.descent.on_floats(Order.SLOPE)(self.x, self.y)[1:])
