@@ -64,7 +64,7 @@ FUNCTIONS = {
     "sqrt": Function(math.sqrt, np.sqrt, lambda f, a: (HALF / f,)),
     "abs": Function(abs, np.abs, lambda f, a: (call("sign", a),)),
     "sign": Function(_sign, np.sign, lambda f, a: (ZERO,)),
-    "floor": Function(lambda a: a // 1.0, np.floor, lambda f, a: (ZERO,)),
+    "floor": Function(lambda a: float(math.floor(a)), np.floor, lambda f, a: (ZERO,)),
     # Python's own min and max would lose a NaN.
     "min": Function(lambda a, b: a if a <= b or a != a else b, np.minimum, lambda f, a, b: _shares(b - a), 2),
     "max": Function(lambda a, b: a if a >= b or a != a else b, np.maximum, lambda f, a, b: _shares(a - b), 2),

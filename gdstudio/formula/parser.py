@@ -13,7 +13,7 @@ MAX_NESTING = 40
 
 _USUAL_SLIPS = {"sen": "sin", "tg": "tan", "arctan": "atan", "arctg": "atan", "sh": "sinh", "ch": "cosh", "th": "tanh"}
 _USUAL_SLIPS |= {"log10": "log(x)/log(10)", "lg": "log(x)/log(10)", "log2": "log(x)/log(2)", "relu": "max(x, 0)"}
-_USUAL_SLIPS |= {"pow": "x^y", "sgn": "sign", "np": "sin(x)", "math": "sin(x)"}
+_USUAL_SLIPS |= {"pow": "x^y", "sgn": "sign"}
 _LOOK_ALIKES = str.maketrans("хуасеорθ", "xyaceopt")
 
 

@@ -55,11 +55,19 @@ def tokenize(text: str) -> list[Token]:
     while at < len(text):
         match = _TOKEN.match(text, at)
         if match is None:
-            raise FormulaError(_("“{text}” has no meaning in a formula.").format(text=text[at]), at)
+            raise FormulaError(_meaningless(text, at), at)
         if match.lastgroup != "space":
             tokens.append(_token(str(match.lastgroup), match[0], at)._replace(spaced=spaced))
         at, spaced = match.end(), match.lastgroup == "space"
     return [*tokens, Token("end", "", len(text))]
+
+
+def _meaningless(text: str, at: int) -> str:
+    if text[at] in "\\$":
+        return _("Write plain mathematics instead of LaTeX: sin(x), (a + b)/2.")
+    if text[at] == "." and text[:at].endswith(("np", "numpy", "math", "torch")):
+        return _("Write a function without its library: sin(x).")
+    return _("“{text}” has no meaning in a formula.").format(text=text[at])
 
 
 def _token(kind: str, text: str, at: int) -> Token:

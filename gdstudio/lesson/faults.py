@@ -67,6 +67,9 @@ def _fault(found: ErrorDetails, model: type[BaseModel]) -> tuple[Place, str | Fo
         return place[:-1], unknown(place[-1], [*owner.model_fields, *_READ_KEYS.get(owner.__name__, ())])
     if found["type"] == "literal_error":
         return place, unknown(found["input"], context["expected"].split("'")[1::2])
+    if found["type"] == "tuple_type" and place[-1:] in (("scene",), ("run",)):
+        heading = ".".join(name for name in place if isinstance(name, str))
+        return place, _("Start each one with [[{heading}]], in double brackets.").format(heading=heading)
     raised = context.get("error")
     if isinstance(raised, KeyFault):
         return (*place, *raised.place), raised.cause

@@ -55,6 +55,11 @@ class Run(Part):
             return schedule
         return optimizer if self.schedule.kind == "constant" else f"{optimizer} + {schedule}"
 
+    @property
+    def searches(self) -> bool:
+        """Whether it backtracks, which needs the exact gradient."""
+        return any(phase.schedule.kind == "backtracking" for phase in self.phases)
+
     @cached_property
     def phases(self) -> tuple[Phase, ...]:
         phases = [Phase(0, self.rate, self.schedule)]
@@ -125,8 +130,7 @@ class Scene(Part):
                 raise KeyFault(("view", key), _("Give one range for each parameter."))
         for index, (run, plan) in enumerate(zip(self.run, self.plans, strict=True)):
             self._check_use(("run", index), run.start, run.batch)
-            searches = any(phase.schedule.kind == "backtracking" for phase in plan.phases)
-            if searches and (plan.optimizer.kind != "gd" or plan.noise or plan.batch):
+            if run.searches and (plan.optimizer.kind != "gd" or plan.noise or plan.batch):
                 cause = _("Backtracking works only with plain gradient descent, without noise or batches.")
                 raise KeyFault(("run", index, "schedule"), cause)
         return self

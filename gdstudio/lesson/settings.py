@@ -61,7 +61,7 @@ def run_settings(scene: Scene, index: int) -> dict[str, Setting]:
                 span = replace(key, usual=(0, run.rate)) if key.name == "min_rate" else key
                 apply = partial(set_key, part, choice, key)
                 settings[f"{part}.{key.name}"] = Setting(key_label(key), span, choice.values[key.name], apply)
-    if all(phase.schedule.kind != "backtracking" for phase in run.phases):
+    if not run.searches:
         settings["noise"] = Setting(_("Noise σ"), _noise_key(noise), noise, lambda v: with_run(scene, index, noise=v))
     return settings
 
@@ -71,12 +71,15 @@ def scene_settings(scene: Scene) -> dict[str, Setting]:
     problem = scene.problem
     lead = next((run for run in scene.run if not run.ghost), scene.run[0]).rate
 
+    def set_noise(value: float) -> Scene:
+        return scene.but(noise=value, run=[run.but(noise=0) if run.searches and value else run for run in scene.run])
+
     def set_constant(name: str, value: float) -> Scene:
         return scene.but(problem=problem.but(constants=problem.constants | {name: value}))
 
     settings = {
         "rates": Setting(_("All rates"), _around("rates", "μ₀", lead), lead, partial(scale_rates, scene, lead)),
-        "noise": Setting(_("Noise σ"), _noise_key(scene.noise), scene.noise, lambda v: scene.but(noise=v)),
+        "noise": Setting(_("Noise σ"), _noise_key(scene.noise), scene.noise, set_noise),
     }
     for name, value in problem.constants.items():
         reach = 3 * abs(value) or 1

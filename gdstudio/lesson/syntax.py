@@ -17,7 +17,7 @@ _OTHER = N_("Check the quotes, brackets and commas here and just before.")
 # Tried in order on the line at fault.
 _HINTS = {
     r"[=\[,]\s*[“”„«»‘’]": N_('Use straight quotes: "like this".'),
-    r"=\s*-?\d+,\d": _DECIMAL_COMMA,
+    r"=\s*-?\d+,\d|\d,0\d": _DECIMAL_COMMA,
     r"[=\[,]\s*[−–—]\d": N_("Write the minus sign as a hyphen: -1."),
     r"[=\[,]\s*-?\.\d": N_("Write a digit before the point: 0.5."),
     r"\\": N_("Put text with a backslash in single quotes: '\\alpha'."),
@@ -37,9 +37,18 @@ def parse_toml(text: str) -> dict[str, Any]:
         table = rtoml.loads(text)
     except ValueError as error:
         raise _explained(text, str(error)) from None
-    if len(text) < _TYPED_LENGTH and (paired := _PAIRED.search(text)):
+    if len(text) < _TYPED_LENGTH and (paired := _PAIRED.search(text)) and not _is_quoted(text, paired.start()):
         raise _fault(text, text.count("\n", 0, paired.start()) + 1, 1, _DECIMAL_COMMA)
     return table
+
+
+def _is_quoted(text: str, at: int) -> bool:
+    """Only inside a text of several lines can a line start with a stray sign."""
+    try:
+        rtoml.loads(f"{text[:at]}!{text[at:]}")
+    except ValueError:
+        return False
+    return True
 
 
 def _explained(text: str, complaint: str) -> InputError:

@@ -122,7 +122,10 @@ def _column(value: object) -> Column:
         raise KeyFault(
             (next(i for i, v in enumerate(value) if type(v) not in (int, float)),), _("It must be a number.")
         )
-    values = np.array(value, dtype=float)
+    try:
+        values = np.array(value, dtype=float)
+    except OverflowError:  # a whole number that no float can hold
+        values = np.array([entry if abs(entry) <= MAX_MAGNITUDE else np.inf for entry in value], dtype=float)
     if not (usable := np.abs(values) <= MAX_MAGNITUDE).all():
         cause = _("It must be a number between −{limit} and {limit}.").format(limit=MAX_MAGNITUDE)
         raise KeyFault((int(usable.argmin()),), cause)
