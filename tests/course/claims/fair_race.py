@@ -1,0 +1,26 @@
+import numpy as np
+from pytest import approx
+
+from tests.course.played import shared
+
+LADDER = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
+
+
+def scene_1(p):
+    assert np.abs(np.diff(p.runs[2].points, axis=0))[:20] == approx(p.rates[2], rel=0.1)
+    return [p.scene.steps, shared(p.rates), p.finals[2], p.finals[0], p.finals[1]]
+
+
+def scene_2(p):
+    for run, rate in enumerate(p.rates):
+        assert rate == min(LADDER, key=lambda tried, run=run: p.alone(run, rate=tried).losses[-1])
+    assert np.argmin(p.finals) == 2
+    assert [p.alone(run, rate=p.rates[2]).status for run in (0, 1)] == ["diverged"] * 2
+    return [len(LADDER), LADDER[0], LADDER[-1], p.rates[2], *p.rates[:2]]
+
+
+def scene_3(p):
+    plain, adam = p.repeats[:, :, -1].T
+    assert p.finals[0] < p.finals[1]
+    assert abs(np.median(plain) - np.median(adam)) < min(plain.std(), adam.std())
+    return [p.scene.batch, len(plain), (plain < adam).sum(), len(plain)]

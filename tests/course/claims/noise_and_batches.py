@@ -1,0 +1,35 @@
+import numpy as np
+from pytest import approx
+
+from tests.course.played import falling, first
+
+
+def scene_1(p):
+    rows = p.scene.problem.rows
+    wandering = [p.distances(run)[-24:].mean() for run in range(3)]
+    assert falling(wandering)
+    assert wandering[0] < p.distances(0)[0] / 5
+    assert p.verdicts == ["noise_floor", "noise_floor", "converged"]
+    assert p.scene.steps * p.scene.run[0].batch == rows
+    return [rows, p.scene.run[1].batch, p.scene.steps]
+
+
+def floors(p):
+    return p.repeats[:, :, -60:].mean(axis=(0, 2))
+
+
+def scene_2(p):
+    large, small = np.median(p.repeats, axis=0)
+    assert large[20] < small[20] / 10
+    assert small[-1] < large[-1] / 3
+    assert floors(p)[0] / floors(p)[1] == approx(p.rates[0] / p.rates[1], rel=0.3)
+    return [*p.rates, len(p.repeats), 20, p.scene.steps, *floors(p)]
+
+
+def scene_3(p):
+    kept, cut = p.runs
+    at = first(kept.rates != cut.rates)
+    assert (kept.points[: at + 1] == cut.points[: at + 1]).all()
+    before = p.repeats[:, 1, at // 2 : at].mean()
+    assert floors(p)[0] == approx(before, rel=0.2)
+    return [at, cut.rates[at - 1], cut.rates[at], before, floors(p)[1]]

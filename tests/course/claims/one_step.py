@@ -1,0 +1,24 @@
+import numpy as np
+from pytest import approx
+
+
+def scene_1(p):
+    w = p.runs[0].points[:, 0]
+    assert w[1:] == approx(w[:-1] / 2)
+    return [w[0], p.rates[0], *p.gradient(), w[1] - w[0], w[1], *p.gradient([w[1]]), w[2]]
+
+
+def scene_2(p):
+    start, after = p.runs[0].points[:2]
+    step, wanted = after - start, p.best - start
+    assert step == approx(-p.rates[0] * p.gradient())
+    miss = np.degrees(np.arccos(step @ wanted / np.linalg.norm(step) / np.linalg.norm(wanted)))
+    return [*p.gradient(), p.rates[0], *step, miss]
+
+
+def scene_3(p):
+    (x0, y0), k = p.scene.start, p.scene.problem.constants["k"]
+    small, large = (np.abs(run.points[:, 1] - y0 * (run.points[:, 0] / x0) ** k).max() for run in p.runs)
+    assert small < 0.1 < 1 < large
+    assert p.verdicts == ["descending", "converged"]
+    return [*p.rates, p.scene.steps, p.distances(0)[-1]]

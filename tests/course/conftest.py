@@ -1,0 +1,3 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.course.claims", "tests.course.problem_claims")

@@ -1,0 +1,111 @@
+"""A scene run to its end, with the measurements that the course's texts rest on."""
+
+from functools import cached_property
+
+import numpy as np
+
+from gdstudio import api
+from gdstudio.analysis.landscape import landscape_of
+from gdstudio.analysis.stability import curvature_at, stability_limit
+from gdstudio.analysis.verdicts import verdict
+from gdstudio.engine.fields import Order
+
+
+class Played:
+    def __init__(self, scene):
+        self.scene = scene
+        self.objective = scene.problem.objective
+        self.runs = api.run(scene)
+        self.rates = [run.rate for run in scene.run]
+        self.finals = [run.losses[-1] for run in self.runs]
+        self.ends = [run.points[-1] for run in self.runs]
+        self.statuses = [run.status for run in self.runs]
+
+    def but(self, **changes):
+        return Played(self.scene.but(**changes))
+
+    def with_problem(self, **changes):
+        return self.but(problem=self.scene.problem.but(**changes))
+
+    def alone(self, index, **changes):
+        """The history of one run with some of its keys changed."""
+        return self.but(run=[self.scene.run[index].but(**changes)]).runs[0]
+
+    @cached_property
+    def minima(self):
+        return landscape_of(self.scene).minima
+
+    @property
+    def best(self):
+        """The parameters of the lowest minimum."""
+        return np.array([self.minima[0].x, self.minima[0].y][: self.objective.dimensions])
+
+    @property
+    def lowest(self):
+        return self.minima[0].loss
+
+    @cached_property
+    def verdicts(self):
+        race = self.scene.race()
+        race.advance()
+        return [verdict(race, index, landscape_of(self.scene)).kind for index in range(len(self.runs))]
+
+    @cached_property
+    def repeats(self):
+        """Losses by seed, run and step, over the seeds that the view sums up."""
+        seeds = range(self.scene.seed, self.scene.seed + self.scene.view.seeds)
+        return np.array([[run.losses for run in api.run(self.scene.but(seed=seed))] for seed in seeds])
+
+    def gradient(self, point=None):
+        slope = self.objective.descent.on_floats(Order.SLOPE)(*self._at(point))
+        return np.array(slope[1 : 1 + self.objective.dimensions])
+
+    def loss(self, point):
+        return self.objective.shown.on_floats(Order.VALUE)(*self._at(point))[0]
+
+    def curvature(self, point=None):
+        return curvature_at(self.objective, *self._at(point))
+
+    def limit(self, run=0, point=None):
+        return stability_limit(self.objective, self.scene.plans[run], *self._at(point)).rate
+
+    def distances(self, run):
+        """From each point of a run to the lowest minimum."""
+        return np.linalg.norm(self.runs[run].points - self.best, axis=1)
+
+    def schedule(self, run, key):
+        return self.scene.run[run].schedule.values[key]
+
+    def momentum(self, run):
+        return self.scene.run[run].optimizer.values["momentum"]
+
+    def _at(self, point):
+        return [float(value) for value in (*(self.scene.start if point is None else point), 0)[:2]]
+
+
+def shared(values):
+    """The value that all of them are said to have."""
+    (value,) = set(values)
+    return value
+
+
+def strides(run):
+    return np.linalg.norm(np.diff(run.points, axis=0), axis=1)
+
+
+def turns(run):
+    """How often a step goes back against the one before."""
+    moves = np.diff(run.points, axis=0)
+    return int(((moves[1:] * moves[:-1]).sum(axis=1) < 0).sum())
+
+
+def first(flags):
+    return int(np.flatnonzero(flags)[0])
+
+
+def rising(values):
+    return bool((np.diff(values) > 0).all())
+
+
+def falling(values):
+    return bool((np.diff(values) < 0).all())

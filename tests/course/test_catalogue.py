@@ -1,0 +1,99 @@
+"""The course is complete, in every language, and fits a projector."""
+
+from typing import get_args
+
+import numpy as np
+import pytest
+
+from gdstudio import api
+from gdstudio.i18n import LANGUAGES
+from gdstudio.lesson import library
+from gdstudio.lesson.file import PROBLEMS, SUFFIX, preset_names
+from gdstudio.lesson.view import Layer, PaneName
+from tests.course.quotes import MATHS
+
+LESSONS = {name: api.load(name) for name in library.lesson_names()}
+SCENES = {f"{name}-{n}": scene for name, lesson in LESSONS.items() for n, scene in enumerate(lesson.scene, 1)}
+PROBLEM_SCENES = {name: library.problem_scene(name) for name in preset_names()}
+EVERY_SCENE = SCENES | PROBLEM_SCENES
+
+# In characters, a formula counting as three.
+LONGEST = {"title": 45, "notes": 170, "question": 110, "answer": 260}
+LONGEST_NAME = 20
+
+
+def each(scenes):
+    return pytest.mark.parametrize("scene", scenes.values(), ids=scenes)
+
+
+def translations(text):
+    versions = dict(text.versions)
+    assert versions.keys() == LANGUAGES.keys()
+    assert all(versions.values())
+    return versions
+
+
+@pytest.mark.parametrize(
+    ("folder", "groups", "least"),
+    [(library.LESSONS, library.lesson_groups(), 12), (PROBLEMS, library.problem_groups(), 25)],
+    ids=["lessons", "problems"],
+)
+def test_the_index_lists_each_file_once(folder, groups, least):
+    members = [name for group in groups for name in group.members]
+    assert sorted(members) == sorted(path.stem for path in folder.glob(f"*{SUFFIX}"))
+    assert len(members) >= least
+
+
+def test_headings_are_translated():
+    for headed in (*LESSONS.values(), *library.lesson_groups(), *library.problem_groups()):
+        assert len(set(translations(headed.title).values())) == len(LANGUAGES)
+
+
+@each(EVERY_SCENE)
+def test_texts_are_translated_and_brief(scene):
+    assert scene.title
+    assert scene.notes
+    for key, longest in LONGEST.items():
+        if text := getattr(scene, key):
+            versions = translations(text)
+            assert max(len(MATHS.sub("...", words)) for words in versions.values()) <= longest
+            assert len({frozenset(MATHS.findall(words)) for words in versions.values()}) == 1
+            assert key == "title" or len(set(versions.values())) == len(LANGUAGES)
+    for language in LANGUAGES:
+        names = {translations(run.name)[language] for run in scene.run}
+        assert len(names) == len(scene.run)
+        assert max(map(len, names)) <= LONGEST_NAME
+
+
+def test_every_scene_asks_and_answers_except_the_first_screen():
+    assert [name for name, scene in SCENES.items() if not (scene.question and scene.answer)] == ["schedules-1"]
+    assert not LESSONS[library.FIRST_LESSON].scene[0].question
+
+
+@each(SCENES)
+def test_a_race_plays_in_a_few_seconds_on_a_few_panes(scene):
+    assert 4 <= scene.steps / scene.speed <= 8
+    assert 2 <= len(scene.view.panes) <= 3
+
+
+@each(EVERY_SCENE)
+def test_runs_start_in_view_and_take_the_themes_colours(scene):
+    for run in scene.run:
+        start = np.array(run.start or scene.start)
+        low, high = np.array(scene.view.range[: len(start)]).T
+        assert ((low < start) & (start < high)).all()
+        assert run.color is None
+
+
+@each(PROBLEM_SCENES)
+def test_a_problem_races_sound_runs_and_bounds_its_sliders(scene):
+    assert 2 <= len(scene.run) <= 4
+    assert {run.status for run in api.run(scene)} <= {"converged", "unfinished"}
+    for name, value in scene.problem.constants.items():
+        low, high = scene.problem.ranges[name]
+        assert low <= value <= high
+
+
+def test_the_course_shows_every_pane_and_layer():
+    assert {pane for scene in SCENES.values() for pane in scene.view.panes} == set(get_args(PaneName))
+    assert {layer for scene in SCENES.values() for layer in scene.view.layers} == set(get_args(Layer))
