@@ -52,6 +52,8 @@ def own_modules() -> list[str]:
 def is_wanted(entry: Entry) -> bool:
     place, source, kind = entry
     path = PurePath(place)
+    if sys.platform == "linux" and kind == "SYMLINK":
+        return False  # a USB stick's file system has none, and the wheels' libraries find each other without
     if binding := re.match(r"Qt(\w+)\.(abi3\.so|pyd)", path.name):
         if binding[1] not in QT_LIBRARIES:
             sys.exit(f"The program imports Qt{binding[1]}. If that is under the LGPL, add it to QT_LIBRARIES.")
@@ -62,8 +64,6 @@ def is_wanted(entry: Entry) -> bool:
         return path.stem.removeprefix("lib") in QT_PLUGINS
     if path.suffix == ".qm":
         return path.stem in {f"qtbase_{code}" for code in LANGUAGES}
-    if sys.platform == "linux" and kind == "SYMLINK":
-        return False  # a USB stick's file system has none, and the wheels' libraries find each other without
     if sys.platform == "linux" and kind == "BINARY":
         return Path(source).is_relative_to(sysconfig.get_path("platlib")) or path.name.startswith(_LINUX_LIBRARIES)
     return not path.name.lower().startswith(_WINDOWS_SPARE)

@@ -6,15 +6,11 @@ import sys
 from contextlib import redirect_stderr
 from pathlib import Path
 
+from gdstudio.cli import main
+from gdstudio.paths import RESOURCES
 from gdstudio.window.system_libraries import prepare_platform, under_wine
 
 BAD_INPUT = 2
-
-
-def main() -> int:
-    import gdstudio.cli
-
-    return gdstudio.cli.main()
 
 
 def _restore_library_path() -> None:
@@ -31,11 +27,13 @@ def _main_without_terminal() -> int:
     if status == BAD_INPUT:
         prepare_platform()
         from PySide6.QtCore import Qt
+        from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication, QMessageBox
 
         if QApplication.instance() is None:
             QApplication([])
-        box = QMessageBox(QMessageBox.Icon.Warning, "Gradient Descent Studio", errors.getvalue().strip())
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "Gradient Descent Studio", errors.getvalue().strip())
+        box.setIconPixmap(QIcon(str(RESOURCES / "icons" / "app.svg")).pixmap(64, 64))
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.exec()
     return status

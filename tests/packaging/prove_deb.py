@@ -7,7 +7,7 @@ import sys
 
 from minimal_debian import HOME, TEACHER, MinimalDebian
 from project import artefact, empty_folder
-from screens import private_screen, shows_message_box, watch_window, wayland_compositor
+from screens import private_screen, shows_warning_box, watch_window, wayland_compositor
 from smoke import SCREENSHOTS, Program, argument_parser, smoke_test
 from user_files import contents, write_awkward_lesson
 
@@ -47,7 +47,7 @@ def main():
         lesson = write_awkward_lesson(debian.home)
         broken = lesson.with_stem("broken")
         broken.write_text("not a lesson")
-        double_click(debian, broken, "deb-broken-lesson.png", shows=shows_message_box)
+        double_click(debian, broken, "deb-broken-lesson.png", shows=shows_warning_box)
         double_click(debian, lesson, "deb-double-click.png")
         print("ok     a double-click opens a lesson, and explains a broken one")
 

@@ -8,15 +8,15 @@ import sys
 
 import wine
 from project import BUILD, NAME, artefact, empty_folder, require_tools
-from screens import private_screen, shows_message_box, wait_until, watch_window
+from screens import private_screen, shows_warning_box, wait_until, watch_window
 from smoke import SCREENSHOTS, Program, argument_parser, smoke_test
 from user_files import contents, write_awkward_lesson
 
 PREFIX = BUILD / "wine-for-proof"
 WINDOWED, CONSOLE = 2, 3
+CLASSES = (".gdlesson", "gdstudio.lesson")
 OUR_KEYS = (
-    r"HKCU\Software\Classes\.gdlesson",
-    r"HKCU\Software\Classes\gdstudio.lesson",
+    *(rf"HKCU\Software\Classes\{name}" for name in CLASSES),
     r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\gdstudio",
 )
 
@@ -34,6 +34,9 @@ def subsystem(program):
 
 def double_click(variables, lesson, screenshot, **watching):
     """Open a file as Explorer does. The program stays open until the Wine session ends."""
+    # Windows merges the user's file types into HKCR. Wine 8 does not, so it is done here.
+    for name in CLASSES:
+        assert succeeds(variables, "reg", "copy", rf"HKCU\Software\Classes\{name}", rf"HKCR\{name}", "/s", "/f")
     command = ["wine", "start", "/wait", "/unix", lesson]
     watch_window(command, SCREENSHOTS / screenshot, env=os.environ | variables, **watching)
 
@@ -59,7 +62,7 @@ def main():
             lesson = write_awkward_lesson(installed)  # the worst place to keep one
             broken = lesson.with_stem("broken")
             broken.write_text("not a lesson")
-            double_click(variables, broken, "windows-broken-lesson.png", shows=shows_message_box)
+            double_click(variables, broken, "windows-broken-lesson.png", shows=shows_warning_box)
 
         with wine.session(PREFIX) as variables:
             double_click(variables, lesson, "windows-double-click.png")

@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
+import threading
 import time
 from contextlib import contextmanager
 
@@ -13,7 +13,7 @@ from PIL import ImageGrab
 
 # No theme has this colour. A lesson gives it to a run, so seeing it proves that this very lesson was drawn.
 TELLTALE = "#ff00ff"
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 @contextmanager
@@ -74,32 +74,37 @@ def shows_lesson(picture):
     return pixels_near(picture, TELLTALE) >= 30 and picture.getcolors(100) is None
 
 
-def shows_message_box(picture):
-    """Something small, on a private screen that is otherwise black."""
-    left, top, right, bottom = picture.getbbox() or (0, 0, 0, 0)
-    return right - left > 100 and 50 < bottom - top < 400
+def shows_warning_box(picture):
+    """A small window with the amber of the app's icon, on a private screen that is otherwise black."""
+    _left, top, _right, bottom = picture.getbbox() or (0, 0, 0, 0)
+    return bottom - top < 400 and pixels_near(picture, "#ffb524") >= 50
 
 
 def watch_window(command, screenshot, shows=shows_lesson, **options):
-    """Start a command, wait until the screen passes `shows`, and save it. Return what the command printed."""
+    """Start a command, wait until the screen passes `shows`, and save the screen."""
     wait_until(lambda: not shows(ImageGrab.grab()), "the screen shows the picture before the program starts")
-    with tempfile.TemporaryFile() as log:
+    printed = []
+    # Pipes, because Python under Wine starts with nothing else.
+    source, sink = os.pipe()
 
-        def printed():
-            log.seek(0)
-            return log.read().decode(errors="replace")
+    def listen():
+        with os.fdopen(source, encoding="utf-8", errors="replace") as lines:
+            for line in lines:
+                printed.append(line)
 
-        def appeared():
-            assert process.poll() in (None, 0), f"the program ended with status {process.returncode}: {printed()}"
-            return shows(ImageGrab.grab())
+    def appeared():
+        assert not any("Traceback" in line for line in printed), "the program failed"
+        assert process.poll() is None, f"the program ended with status {process.returncode}"
+        return shows(ImageGrab.grab())
 
-        with running(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options) as process:
-            try:
-                wait_until(appeared, "the picture never appeared")
-                time.sleep(2)  # what the window loads after its first picture can fail too
-                assert appeared(), "the picture went away"
-            finally:
-                screenshot.parent.mkdir(parents=True, exist_ok=True)
-                ImageGrab.grab().save(screenshot)
-        assert "Traceback" not in printed(), printed()
-        return printed()
+    threading.Thread(target=listen, daemon=True).start()
+    with running(command, stdin=subprocess.PIPE, stdout=sink, stderr=sink, **options) as process:
+        os.close(sink)
+        try:
+            wait_until(appeared, "the picture never appeared")
+            time.sleep(2)  # what the window loads after its first picture can fail too
+            assert appeared(), "the picture went away"
+        finally:
+            screenshot.parent.mkdir(parents=True, exist_ok=True)
+            ImageGrab.grab().save(screenshot)
+            print(*printed, sep="", end="", flush=True)
