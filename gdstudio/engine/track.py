@@ -29,7 +29,7 @@ class Track:
         self.last = 0
         # Why no further point exists: "overflow" or "domain".
         self.ending: str | None = None
-        if not math.isfinite(self._table[LOSS, 0] + self._descent.slope[0]):
+        if not (math.isfinite(self._table[LOSS, 0]) and math.isfinite(self._descent.slope[0])):
             self.ending = self._cause(plan.start, plan.start)
         self._stride = self._steps_between_checkpoints()
 

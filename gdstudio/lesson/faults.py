@@ -32,6 +32,7 @@ _CAUSES = {
     "string_too_long": N_("It is too long: the most is {max_length} characters."),
     "string_pattern_mismatch": N_("It must be a colour such as #0072B2."),
 }
+_MOST_LISTED = 30
 # Keys that reading a file replaces, so that no model has them.
 _READ_KEYS = {"Problem": ("data", "preset")}
 
@@ -50,7 +51,8 @@ def unknown(name: object, known: Iterable[str]) -> str:
     name = str(name)[:40]
     if nearest := difflib.get_close_matches(name.lower(), known, 1, 0.55):
         return _("“{name}” is not known. Did you mean “{nearest}”?").format(name=name, nearest=nearest[0])
-    return _("“{name}” is not known. Choose from: {known}.").format(name=name, known=", ".join(known))
+    listed = ", ".join([*known[:_MOST_LISTED], *(["…"] if len(known) > _MOST_LISTED else [])])
+    return _("“{name}” is not known. Choose from: {known}.").format(name=name, known=listed)
 
 
 def describe(error: ValidationError, model: type[BaseModel], table: object) -> KeyFault:
@@ -95,7 +97,7 @@ def _where(place: Place, table: Any) -> str:
         except (LookupError, TypeError):
             table = None
         if isinstance(name, str):
-            keys.append(name)
+            keys.append(name[:40])
         elif index and place[index - 1] in ("scene", "run"):
             counted = _("scene {number}") if keys.pop() == "scene" else _("run {number}")
             label = table.get("name", table.get("title")) if isinstance(table, dict) else None

@@ -1,6 +1,5 @@
 """Reading and writing lesson files."""
 
-import codecs
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -68,7 +67,7 @@ def _read_text(path: Path) -> str:
             raise InputError(_("A lesson file can have at most {limit} MB.").format(limit=MAX_FILE_BYTES >> 20))
         if not path.is_file():
             raise InputError(_("This is not a file."))
-        return codecs.decode(path.read_bytes(), "utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(_("The file cannot be read: {cause}").format(cause=error.strerror)) from None
     except UnicodeDecodeError as error:

@@ -104,6 +104,13 @@ def test_a_slip_of_typing_is_quoted_with_its_line(line, hint):
     assert hint in found
 
 
+def test_messages_stay_short_whatever_the_input():
+    many = '[[scene.run]]\nrate = 1\noptimizer = "adamw"\n' * 60
+    assert len(message(RATE, f"{RATE}\n{many}[scene.view]\nsliders = ['?']")) < 700
+    for line in ("k" * 9999 + " = 1", "ranges." + "k" * 9999 + " = [0, 1]", "k = " + "?" * 9999):
+        assert len(message(FORMULA, f"{FORMULA}\n{line}")) < 300
+
+
 def test_a_newer_format_is_refused_for_that_reason():
     assert "format 2" in message("format = 1", "format = 2\nnovelty = 1")
 

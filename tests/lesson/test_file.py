@@ -23,8 +23,9 @@ def test_defaults():
     assert (read.run[0].optimizer.kind, read.run[0].schedule.kind, read.run[0].hidden) == ("gd", "constant", False)
 
 
-def test_any_extension_a_byte_order_mark_and_windows_line_ends(tmp_path):
-    (tmp_path / "a.txt").write_text(LESSON, encoding="utf-8-sig", newline="\r\n")
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_any_extension_a_byte_order_mark_and_any_line_ends(tmp_path, ending):
+    (tmp_path / "a.txt").write_text(LESSON, encoding="utf-8-sig", newline=ending)
     assert read_lesson(tmp_path / "a.txt") == parse_lesson(LESSON)
 
 
@@ -51,7 +52,9 @@ def test_saving_and_opening_gives_an_equal_lesson(tmp_path):
     }
     run = {"name": {"en": "a"}, "color": "#112233", "hidden": True, "start": [0, 0], "noise": 0, "batch": 1}
     problem = FIVE_POINTS | {"constants": {"κ": 1e-300}, "ranges": {"κ": [0, 1]}, "columns": ["a", "b"]}
-    full = scene(run, problem=problem, view=view, notes={"en": "a", "ru": "б"}, speed=2, horizon=5, target=0.0)
+    full = scene(
+        run, problem=problem, view=view, notes={"en": "a\r\nb\rc\n", "ru": "б"}, speed=2, horizon=5, target=0.0
+    )
     lesson = Lesson.of(title={"es": "Todo"}, scene=[full, *map(Scene.from_table, SCENES.values())])
     write_lesson(lesson, tmp_path / "a.gdlesson")
     assert read_lesson(tmp_path / "a.gdlesson") == lesson

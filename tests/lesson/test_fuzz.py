@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 import rtoml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gdstudio import api
@@ -65,6 +65,7 @@ def read(text):
 
 
 @fuzz
+@example("1e308", False)
 @given(GRAMMATICAL | st.lists(PIECES | CHARACTERS, max_size=12).map("".join), st.booleans())
 def test_formulas(text, as_model):
     problem = FIVE_POINTS | {"model": text, "parameters": ["y", "b"]} if as_model else BOWL | {"formula": text}
