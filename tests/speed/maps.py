@@ -2,13 +2,19 @@
 
 Run `python tests/speed/maps.py`. PyTorch is timed if it is installed. The rivals compute only the final loss; the
 map also counts the steps to the target and names the minimum.
+
+Both ways of timing are shown, because they differ: once a process has freed a larger block, as the map does, glibc
+keeps the rivals' 2 MB arrays on its heap, and they no longer fault in fresh pages at each operation.
 """
 
 import importlib.util
 import statistics
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from functools import partial
+from multiprocessing import get_context
 
 import numpy as np
 
@@ -68,28 +74,41 @@ def with_torch(autograd):
     return loss(x, y).detach().numpy()
 
 
+def timed(compute):
+    began = time.perf_counter()
+    losses = compute()
+    return time.perf_counter() - began, losses
+
+
+def compare(title, contenders, run):
+    """Print the medians of interleaved rounds after a first, untimed one; return the least of the ratios."""
+    expected, seconds = with_numpy(), {name: [] for name in contenders}
+    for _round in range(ROUNDS + 1):
+        for name in contenders:
+            elapsed, losses = run(name)
+            agreeing = np.isclose(losses, expected, rtol=1e-6, atol=1e-9).mean()
+            assert agreeing > 0.999, f"{name} agrees on only {agreeing:.2%} of the cells"
+            seconds[name].append(elapsed)
+    medians = {name: statistics.median(times[1:]) for name, times in seconds.items()}
+    print(title)
+    for name, median in medians.items():
+        print(f"  {name:26} {median:6.3f} s  {median / medians['gdstudio']:5.2f} × the map's time")
+    return min(median / medians["gdstudio"] for name, median in medians.items() if name != "gdstudio")
+
+
 def main():
     contenders = {"gdstudio": with_studio, "numpy": with_numpy}
     if importlib.util.find_spec("torch"):
         contenders["torch.optim, autograd"] = partial(with_torch, True)
         contenders["torch.optim, own gradient"] = partial(with_torch, False)
-    expected = with_numpy()
-    for name, compute in contenders.items():
-        agreeing = np.isclose(compute(), expected, rtol=1e-6, atol=1e-9).mean()
-        assert agreeing > 0.999, f"{name} agrees on only {agreeing:.2%} of the cells"
-    seconds = {name: [] for name in contenders}
-    for _round in range(ROUNDS):
-        for name, compute in contenders.items():
-            began = time.perf_counter()
-            compute()
-            seconds[name].append(time.perf_counter() - began)
-    medians = {name: statistics.median(times) for name, times in seconds.items()}
-    for name, median in medians.items():
-        print(f"{name:26} {median:6.3f} s  {median / medians['gdstudio']:5.2f} × the map's time")
-    began = time.perf_counter()
-    next(report for report in outcome_map(map_request(SCENE, 0)) if report.result)
-    print(f"first coarse map after {1000 * (time.perf_counter() - began):.0f} ms")
-    return all(median >= GOAL * medians["gdstudio"] for name, median in medians.items() if name != "gdstudio")
+    with ExitStack() as stack:
+        own = {name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for name in contenders}
+        apart = compare("Each in its own process", contenders, lambda n: own[n].submit(timed, contenders[n]).result())
+    together = compare("All in one process", contenders, lambda name: timed(contenders[name]))
+    first, __ = timed(lambda: next(report for report in outcome_map(map_request(SCENE, 0)) if report.result))
+    print(f"First coarse map after {1000 * first:.0f} ms")
+    print(f"Least ratio: {apart:.2f} apart and {together:.2f} together; the goal is {GOAL}")
+    return min(apart, together) >= GOAL
 
 
 if __name__ == "__main__":
