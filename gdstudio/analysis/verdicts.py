@@ -85,7 +85,9 @@ class _Judge:
 
     def _excess(self) -> float:
         """How far the final loss is above the lowest; without a minimum, how far it is from the start's."""
-        return abs(self.loss - (float(self.losses[0]) if self.landscape.lowest is None else self.landscape.lowest))
+        return abs(
+            float(self.loss) - (float(self.losses[0]) if self.landscape.lowest is None else self.landscape.lowest)
+        )
 
     def why_diverged(self, step: int) -> str:
         if self.loss < self.losses[0]:
