@@ -18,8 +18,10 @@ BrandingText "${NAME} ${VERSION}"
 InstallDir "$LOCALAPPDATA\Programs\${NAME}"
 InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
 
-!define MUI_ICON "${FROZEN}/app.ico"
-!define MUI_UNICON "${FROZEN}/app.ico"
+!define MUI_ICON "${FROZEN}\app.ico"
+!define MUI_UNICON "${FROZEN}\app.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${FROZEN}\side.bmp"
+!define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
@@ -31,6 +33,9 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
 !insertmacro MUI_LANGUAGE Russian
 
 ; The Spanish and Russian lines are model-made.
+LangString Welcome ${LANG_ENGLISH} "This installs ${NAME} for you alone. It needs no administrator and no network.$\n$\nAn earlier version is replaced. Your lessons and settings stay."
+LangString Welcome ${LANG_SPANISH} "${NAME} se instalará solo para usted. No hace falta administrador ni conexión.$\n$\nSe sustituirá cualquier versión anterior. Sus lecciones y ajustes se conservan."
+LangString Welcome ${LANG_RUSSIAN} "${NAME} будет установлена только для вас. Права администратора и сеть не нужны.$\n$\nПрежняя версия будет заменена. Ваши уроки и настройки сохранятся."
 LangString StillRunning ${LANG_ENGLISH} "${NAME} is running. Close it, then choose Retry."
 LangString StillRunning ${LANG_SPANISH} "${NAME} está abierto. Ciérrelo y elija Reintentar."
 LangString StillRunning ${LANG_RUSSIAN} "Программа ${NAME} запущена. Закройте её и повторите попытку."

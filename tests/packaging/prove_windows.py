@@ -66,6 +66,7 @@ def main():
 
         with wine.session(PREFIX) as variables:
             double_click(variables, lesson, "windows-double-click.png")
+            assert not succeeds(variables, installer, "/S"), "the installer ran over the open program"
             print("ok     a double-click opens a lesson, and explains a broken one")
 
         with wine.session(PREFIX) as variables:

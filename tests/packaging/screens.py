@@ -57,11 +57,11 @@ def wayland_compositor(runtime_folder):
         yield socket
 
 
-def wait_until(condition, complaint):
+def wait_until(condition, complaint, pause=0.3):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not condition():
         assert time.monotonic() < deadline, complaint
-        time.sleep(0.3)
+        time.sleep(pause)
 
 
 def pixels_near(picture, colour):
