@@ -1,7 +1,9 @@
 """Virtual environments with pinned versions, and the system libraries that Qt needs. Standard library only."""
 
 import hashlib
+import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,8 +22,11 @@ def set_up(extra: str = "", venv: Path = ROOT / ".venv") -> Path:
     # A venv holds absolute paths, so it is made anew when the checkout has moved.
     home = venv / "made-for.txt"
     if not (python.exists() and _holds(home, str(ROOT))):
-        if subprocess.call([sys.executable, "-m", "venv", "--clear", venv]):
-            sys.exit("Python could not make a virtual environment. On Debian and Ubuntu, install python3-venv.")
+        # Debian and Ubuntu ship this part of Python apart.
+        if not importlib.util.find_spec("ensurepip") and shutil.which("apt-get"):
+            command = ["apt-get", "install", "-y", f"python3.{sys.version_info.minor}-venv"]
+            _install(command, f"A part of Python is missing. This line installs it:\nsudo {' '.join(command)}")
+        run(sys.executable, "-m", "venv", "--clear", venv)
         home.write_text(str(ROOT), encoding="utf-8")
 
     stamp = venv / f"installed-{extra or 'program'}.txt"
@@ -37,12 +42,15 @@ def set_up(extra: str = "", venv: Path = ROOT / ".venv") -> Path:
 def provide_libraries(libraries: tuple[system_libraries.Library, ...]) -> None:
     """On Linux, install those that are missing when the user is root, or else stop with the line that does."""
     if sys.platform == "linux" and (absent := system_libraries.missing(libraries)):
-        command = system_libraries.install_command(absent)
-        if command is None or os.geteuid() != 0:
-            sys.exit(system_libraries.advice(absent))
-        if command[0] == "apt-get":
-            subprocess.call(["apt-get", "update"])  # one unreachable source need not stop the installation
-        run(*command, env={"DEBIAN_FRONTEND": "noninteractive"})
+        _install(system_libraries.install_command(absent), system_libraries.advice(absent))
+
+
+def _install(command: list[str] | None, advice: str) -> None:
+    if command is None or os.geteuid() != 0:
+        sys.exit(advice)
+    if command[0] == "apt-get":
+        subprocess.call(["apt-get", "update"])  # one unreachable source need not stop the installation
+    run(*command, env={"DEBIAN_FRONTEND": "noninteractive"})
 
 
 def _holds(path: Path, text: str) -> bool:
