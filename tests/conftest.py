@@ -17,3 +17,19 @@ def _english(monkeypatch):
     set_language("en")
     yield
     set_language("en")
+
+
+@pytest.fixture
+def studio(qtbot, tmp_path):
+    """Opens the real window: `studio("schedules", scene=2)`, or with a Scene, a Lesson or a path."""
+    from tests.driver import Driver
+
+    drivers = []
+
+    def open_studio(source="schedules", **options):
+        drivers.append(Driver(source, tmp_path / "state", **options))
+        return drivers[-1]
+
+    yield open_studio
+    for driver in drivers:
+        driver.close()

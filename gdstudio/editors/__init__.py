@@ -1,0 +1,1 @@
+"""Forms that turn what the user types and slides into edits."""

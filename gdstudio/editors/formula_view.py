@@ -1,0 +1,44 @@
+"""Typeset lines, shrunk where needed to fit the width."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from gdstudio.figures.look import Look
+from gdstudio.figures.typeset import Formula, typeset
+
+_SIZE, _SMALLEST, _GAP = 17, 7, 5
+
+
+class FormulaView(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self.lines: Sequence[str] = ()
+        self.formulas: list[Formula] = []
+
+    def show_lines(self, lines: Sequence[str]) -> None:
+        if lines != self.lines:
+            self.lines, self.formulas = lines, list(filter(None, map(typeset, lines)))
+            self._fit()
+            self.update()
+
+    def _sizes(self) -> list[float]:
+        largest = self._look.px(_SIZE if len(self.formulas) < 3 else _SIZE - 2)
+        return [max(_SMALLEST, min(largest, self.width() / formula.width)) for formula in self.formulas]
+
+    def _fit(self) -> None:
+        heights = (formula.height * size + _GAP for formula, size in zip(self.formulas, self._sizes(), strict=True))
+        self.setFixedHeight(round(sum(heights)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        top = _GAP / 2
+        with QPainter(self) as painter:
+            for formula, size in zip(self.formulas, self._sizes(), strict=True):
+                left = max(0, self.width() - formula.width * size) / 2 if len(self.formulas) == 1 else 0
+                formula.paint(painter, left, top, size, self._look.theme.ink)
+                top += formula.height * size + _GAP

@@ -1,0 +1,130 @@
+"""The problem: a built-in one, a typed surface, or a model on data."""
+
+import re
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+from gdstudio.analysis.setup import refitted, with_problem
+from gdstudio.editors.data_sources import DataSources
+from gdstudio.editors.form import Form
+from gdstudio.editors.number_field import read_number
+from gdstudio.editors.widgets import push_button, row
+from gdstudio.engine.objective import LOSSES
+from gdstudio.errors import InputError
+from gdstudio.figures.look import Look
+from gdstudio.formula.latex import to_latex
+from gdstudio.formula.parser import parse
+from gdstudio.i18n import _, ngettext
+from gdstudio.lesson.faults import KeyFault
+from gdstudio.lesson.model import Scene
+from gdstudio.lesson.problem import Problem
+from gdstudio.lesson.settings import Setting, scene_settings
+from gdstudio.session.session import Session
+
+_LONGEST_TYPESET = 160  # characters; longer formulas would be too small to read
+
+
+class ProblemForm(Form):
+    def __init__(self, session: Session, look: Look, data: DataSources) -> None:
+        super().__init__(session, look)
+        self._data = data
+
+    @property
+    def problem(self) -> Problem:
+        return self.scene.problem
+
+    def shape(self) -> Hashable:
+        return self.problem.text_key, tuple(self.problem.constants)
+
+    def build(self) -> None:
+        picker = push_button("problems", _("Choose a problem…"), self._data.pick_problem)
+        self.add(picker)
+        is_fit = self.problem.model is not None
+        self.heading(_("Model") if is_fit else _("Surface"))
+        self._text = self.line(
+            "formula", _("Formula"), lambda: self.problem.text, lambda text: self._typed(), wide=True
+        )
+        self.formula("problem formula", self._latex)
+        self._names = self.line(
+            "parameters",
+            _("Parameters"),
+            lambda: ", ".join(self.problem.parameters),
+            lambda text: self._typed(),
+            live=False,
+        )
+        self._constants = self.line(
+            "constants", _("Constants"), self._constants_text, lambda text: self._typed(), live=False
+        )
+        self._constants.setPlaceholderText("k = 10; a = 0.5")
+        for name in self.problem.constants:
+            self.setting(f"constants.{name}", partial(self._constant, name))
+        if is_fit:
+            self._fit_rows()
+        self.heading(_("Data"))
+        self.note(self._rows_note, "rows")
+        self.add(
+            row(
+                push_button("open data", _("Open…"), self._data.choose_file),
+                push_button("paste data", _("Paste"), self._data.paste),
+            )
+        )
+        self.add(push_button("sample data", _("Make sample data…"), self._data.make_sample))
+
+    def _fit_rows(self) -> None:
+        losses = [("", name, _(loss.title)) for name, loss in LOSSES.items()]
+        self.choice("loss", _("Loss"), losses, lambda: self.problem.loss, lambda name: self._changed(loss=name))
+        shown = [("", "", _("the same")), *losses]
+        self.choice(
+            "report",
+            _("Shown loss"),
+            shown,
+            lambda: self.problem.report or "",
+            lambda name: self._changed(report=name or None),
+        )
+        standardized = lambda on: refitted(self.scene, self.problem.but(standardize=on))  # noqa: E731
+        self.flag("standardize", _("Standardize x"), lambda: self.problem.standardize, standardized)
+
+    def _changed(self, **changes: Any) -> Scene:
+        return with_problem(self.scene, self.problem.but(**changes))
+
+    def _constant(self, name: str) -> Setting:
+        return scene_settings(self.scene)[f"constants.{name}"]
+
+    def _constants_text(self) -> str:
+        return "; ".join(f"{name} = {value!r}".removesuffix(".0") for name, value in self.problem.constants.items())
+
+    def _typed(self) -> Scene:
+        """The three fields are read together, so that renaming a parameter can be done in either order."""
+        constants = {}
+        for entry in filter(str.strip, re.split(r";|,(?=\s*[^\d\s])", self._constants.text())):
+            name, equals, value = entry.partition("=")
+            if not equals:
+                raise InputError(_("Write each constant like k = 10."))
+            constants[name.strip()] = read_number(value)
+        problem, names = self.problem, re.findall(r"[^\s,;]+", self._names.text())
+        ranges = {name: span for name, span in problem.ranges.items() if name in constants}
+        try:
+            return self._changed(
+                **{problem.text_key: self._text.text()}, parameters=names, constants=constants, ranges=ranges, title=""
+            )
+        except KeyFault as fault:
+            raise (
+                KeyFault((), fault.cause)
+                if fault.place != (problem.text_key,) or self._text.hasFocus()
+                else InputError(str(fault.cause))
+            ) from None
+
+    def _latex(self) -> list[str]:
+        problem, is_fit = self.problem, self.problem.model is not None
+        if len(problem.text) > _LONGEST_TYPESET:
+            return []
+        tree = parse(problem.text, (*problem.parameters, *problem.constants, *"x" * is_fit))
+        side = "L" if not is_fit else r"\mathrm{logit}\,p" if problem.loss == "log_loss" else r"\hat{y}"
+        return [f"{side} = {to_latex(tree)}"]
+
+    def _rows_note(self) -> str:
+        if not (count := self.problem.rows):
+            return _("Open, paste or drop a table to fit a model to it.")
+        counted = ngettext("{count} point.", "{count} points.", count).format(count=count)
+        return " ".join([counted, _("Click in the fit pane to add one."), self.problem.left_out])

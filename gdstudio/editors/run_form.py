@@ -1,0 +1,184 @@
+"""The selected run: its rate, schedule and optimizer. The rows come from the methods' declarations."""
+
+import re
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from typing import Any
+
+from gdstudio.analysis.stability import best_constant_rate
+from gdstudio.editors.form import Form, Option
+from gdstudio.editors.number_field import read_number
+from gdstudio.editors.run_list import limit_rate
+from gdstudio.editors.widgets import push_button
+from gdstudio.engine.methods import Choice, Key, Method
+from gdstudio.engine.optimizers import OPTIMIZERS
+from gdstudio.engine.schedules import SCHEDULES, schedule_latex
+from gdstudio.engine.update_rule import update_rule
+from gdstudio.i18n import _
+from gdstudio.lesson.choices import fresh
+from gdstudio.lesson.edits import spliced, with_change, with_run
+from gdstudio.lesson.model import Run, Scene
+from gdstudio.lesson.settings import Setting, key_label, run_settings
+
+
+def _options(catalogue: Mapping[str, Method]) -> list[Option]:
+    return [(_(method.group), method.kind, _(method.title)) for method in catalogue.values()]
+
+
+class SelectedRunForm(Form):
+    @property
+    def run(self) -> Run:
+        return self.scene.run[self.scene.selected]
+
+    def changed(self, **changes: Any) -> Scene:
+        return with_run(self.scene, self.scene.selected, **changes)
+
+    def run_setting(self, name: str) -> Setting:
+        return run_settings(self.scene, self.scene.selected)[name]
+
+    def key_rows(self, prefix: str, method: Method, get: Callable[[], Choice], put: Callable[[Choice], Scene]) -> None:
+        """A row for each key but warm-up."""
+        for key in method.keys:
+            if key.name != "warmup" and key.form != "points":
+                self._key_row(f"{prefix}.{key.name}", key, get, put)
+
+    def _key_row(self, name: str, key: Key, get: Callable[[], Choice], put: Callable[[Choice], Scene]) -> None:
+        def value() -> Any:
+            return get().values[key.name]
+
+        def edit(new: Any) -> Scene:
+            return put(get().but(**{key.name: new}))
+
+        def steps(text: str) -> Scene:
+            return edit([read_number(word) for word in re.findall(r"[^\s,;]+", text)])
+
+        if name in run_settings(self.scene, self.scene.selected):
+            self.setting(name, partial(self.run_setting, name))
+        elif key.numeric:
+            self.number(name, key_label(key), value, edit, whole=key.form == "whole")
+        elif key.form == "flag":
+            self.flag(name, key.name, value, edit)
+        elif key.form == "steps":
+            self.line(name, key.name, lambda: ", ".join(map(str, value())), steps, live=False)
+        else:
+            self.line(name, _("Formula of the rate"), value, edit, wide=True)
+
+    def schedule_of(self, kind: str, old: Choice) -> Choice:
+        """A new schedule keeps the warm-up, and its steps are spread over this race."""
+        if kind == old.kind:
+            return old
+        last = max(self.scene.steps - 1, 2)
+        spread = {"points": [(0, 1), (last // 2, 0.7), (last, 0.2)], "milestones": [last // 3 + 1, 2 * last // 3 + 1]}
+        choice = fresh(SCHEDULES[kind]).but(warmup=old.values["warmup"])
+        return choice.but(**{name: value for name, value in spread.items() if name in choice.values})
+
+
+class RunForm(SelectedRunForm):
+    def shape(self) -> Hashable:
+        return self.run.schedule.kind, self.run.optimizer.kind
+
+    def build(self) -> None:
+        self.line("name", _("Name"), lambda: self.run.label, lambda text: self.changed(name=self.run.name.edited(text)))
+        self.setting("rate", partial(self.run_setting, "rate"), lambda: limit_rate(self.session))
+        schedule, optimizer = SCHEDULES[self.run.schedule.kind], OPTIMIZERS[self.run.optimizer.kind]
+        self.choice(
+            "schedule",
+            _("Schedule"),
+            _options(SCHEDULES),
+            lambda: self.run.schedule.kind,
+            lambda kind: self.changed(schedule=self.schedule_of(kind, self.run.schedule)),
+        )
+        self.formula("schedule rule", lambda: [schedule_latex(self.run.schedule)])
+        self.note(lambda: _(schedule.summary))
+        self.key_rows("schedule", schedule, lambda: self.run.schedule, lambda new: self.changed(schedule=new))
+        self.choice(
+            "optimizer",
+            _("Optimizer"),
+            _options(OPTIMIZERS),
+            lambda: self.run.optimizer.kind,
+            lambda kind: self.changed(optimizer=self.run.optimizer if kind == optimizer.kind else kind),
+        )
+        self.formula("optimizer rule", lambda: update_rule(self.run.optimizer).latex())
+        self.note(lambda: _(optimizer.summary))
+        self.key_rows("optimizer", optimizer, lambda: self.run.optimizer, lambda new: self.changed(optimizer=new))
+
+
+class BranchForm(SelectedRunForm):
+    """A branch's latest change."""
+
+    def shape(self) -> Hashable:
+        return self.run.changes and (len(self.run.changes), self._schedule().kind)
+
+    def _schedule(self) -> Choice:
+        return self.scene.plans[self.scene.selected].phase_at(self.run.changes[-1].at).schedule
+
+    def _changed(self, **changes: Any) -> Scene:
+        return with_change(self.scene, self.scene.selected, len(self.run.changes) - 1, **changes)
+
+    def _rate(self) -> Setting:
+        rate = self.scene.plans[self.scene.selected].phase_at(self.run.changes[-1].at).rate
+        return Setting(_("New rate"), self.run_setting("rate").key, rate, lambda value: self._changed(rate=value))
+
+    def build(self) -> None:
+        if not self.run.changes:
+            return
+        self.heading(_("Branch"))
+        self.number("at", _("From step"), lambda: self.run.changes[-1].at, lambda at: self._changed(at=at), whole=True)
+        self.setting("branch rate", self._rate)
+        self.choice(
+            "branch schedule",
+            _("Schedule"),
+            _options(SCHEDULES),
+            lambda: self._schedule().kind,
+            lambda kind: self._changed(schedule=self.schedule_of(kind, self._schedule())),
+        )
+        self.key_rows(
+            "branch", SCHEDULES[self._schedule().kind], self._schedule, lambda new: self._changed(schedule=new)
+        )
+        self.heading(_("Before the branch"))
+
+
+class RunOptionsForm(SelectedRunForm):
+    """What a first lesson does not need."""
+
+    def shape(self) -> Hashable:
+        return self.scene.problem.parameters, bool(self.scene.problem.rows)
+
+    def build(self) -> None:
+        best = push_button("best rate", _("Set the best constant rate"), lambda: self.apply(best, self._best))
+        self.add(best, lambda: best.setEnabled(self._best_rate() is not None))
+        self.setting("schedule.warmup", partial(self.run_setting, "schedule.warmup"), label=_("Warm-up W"))
+        shared = _("as the scene")
+        self.number(
+            "run noise", _("Noise σ"), lambda: self.run.noise, lambda value: self.changed(noise=value), blank=shared
+        )
+        if self.scene.problem.rows:
+            edit = lambda value: self.changed(batch=value)  # noqa: E731
+            self.number("run batch", _("Batch size"), lambda: self.run.batch, edit, whole=True, blank=shared)
+        for axis, name in enumerate(self.scene.problem.parameters):
+            label = _("Start {name}").format(name=name)
+            self.number(
+                f"run start {axis}", label, partial(self._start, axis), partial(self._started, axis), blank=shared
+            )
+        self.line(
+            "color",
+            _("Colour"),
+            lambda: self.run.color or "",
+            lambda text: self.changed(color=text or None),
+            live=False,
+        ).setPlaceholderText("#0072b2")
+        self.flag("ghost", _("Ghost"), lambda: self.run.ghost, lambda ghost: self.changed(ghost=ghost))
+
+    def _best_rate(self) -> float | None:
+        return best_constant_rate(self.scene.problem.objective, self.scene.plans[self.scene.selected])
+
+    def _best(self) -> Scene:
+        return self.changed(rate=float(f"{self._best_rate():.8g}"), schedule="constant")
+
+    def _start(self, axis: int) -> float | None:
+        return self.run.start[axis] if self.run.start else None
+
+    def _started(self, axis: int, value: float | None) -> Scene:
+        return self.changed(
+            start=None if value is None else spliced(self.run.start or self.scene.start, axis, axis + 1, value)
+        )

@@ -1,0 +1,57 @@
+"""The panes by name."""
+
+from gdstudio.figures.contour import ContourFigure
+from gdstudio.figures.curve import CurveFigure
+from gdstudio.figures.figure import Figure
+from gdstudio.figures.fit import FitFigure
+from gdstudio.figures.legend import LegendFigure
+from gdstudio.figures.loss import LossFigure
+from gdstudio.figures.rate import RateFigure
+from gdstudio.figures.table import TableFigure
+from gdstudio.i18n import N_, _
+from gdstudio.lesson.model import Scene
+
+_FIGURES: dict[str, tuple[str, type[Figure]]] = {
+    "contour": (N_("Contours"), ContourFigure),
+    "loss": (N_("Loss"), LossFigure),
+    "rate": (N_("Rate"), RateFigure),
+    "fit": (N_("Fit"), FitFigure),
+    "table": (N_("Table"), TableFigure),
+    "legend": (N_("Legend"), LegendFigure),
+}
+_CURVE = (N_("Curve"), CurveFigure)
+
+
+def _entry(name: str, scene: Scene) -> tuple[str, type[Figure]]:
+    return _CURVE if name == "contour" and len(scene.problem.parameters) == 1 else _FIGURES[name]
+
+
+def figure_class(name: str, scene: Scene) -> type[Figure]:
+    return _entry(name, scene)[1]
+
+
+def pane_title(name: str, scene: Scene) -> str:
+    return _(_entry(name, scene)[0])
+
+
+def suits(name: str, scene: Scene) -> bool:
+    """A surface has no data to fit, and a curve has no third dimension."""
+    needs = {"fit": bool(scene.problem.rows), "surface": len(scene.problem.parameters) == 2}
+    return name in _FIGURES and needs.get(name, True)
+
+
+def main_pane(scene: Scene) -> str:
+    return scene.view.main if suits(scene.view.main, scene) else "contour"
+
+
+def detail_pane(scene: Scene) -> str:
+    return scene.view.detail if suits(scene.view.detail, scene) else "table"
+
+
+def presented_panes(scene: Scene) -> list[str]:
+    """The first is the large one."""
+    return [name for name in dict.fromkeys(scene.view.panes) if suits(name, scene)] or [
+        main_pane(scene),
+        "loss",
+        "rate",
+    ]

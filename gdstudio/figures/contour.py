@@ -1,0 +1,86 @@
+"""The landscape from above: bands, lines and a colour bar."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import contourpy
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
+
+from gdstudio.engine.track import X, Y
+from gdstudio.figures.colour_bar import BAR_MARGIN, level_labels, paint_colour_bar
+from gdstudio.figures.frame import Axis, Frame
+from gdstudio.figures.look import pen
+from gdstudio.figures.plane import PlaneFigure
+from gdstudio.figures.relief import contour_levels
+from gdstudio.figures.text import name_text, number_text
+from gdstudio.formula.functions import Array
+
+_EQUAL_UNITS_UP_TO = 3  # the ratio of the two ranges
+
+
+def _path(points: Array, offsets: NDArray[np.uint32]) -> QPainterPath:
+    connect = np.ones(len(points), np.int32)
+    connect[offsets[1:] - 1] = 0
+    return pg.arrayToQPath(points[:, 0], points[:, 1], connect, finiteCheck=False)  # type: ignore[no-any-return]
+
+
+class ContourFigure(PlaneFigure):
+    @cached_property
+    def frame(self) -> Frame:
+        names = map(name_text, self.scene.problem.parameters)
+        x, y = map(Axis, self.wanted_ranges, names)
+        frame = Frame.within(self.size, self.look, x, y, right=BAR_MARGIN)
+        across, up = (high - low for low, high in self.snapshot.landscape.ranges)
+        if not 1 / _EQUAL_UNITS_UP_TO <= across / up <= _EQUAL_UNITS_UP_TO:
+            return frame
+        # The plot keeps its size and shows more ground, so that a circle is round.
+        unit = max((x.span[1] - x.span[0]) / frame.width, (y.span[1] - y.span[0]) / frame.height)
+        x, y = (
+            replace(axis, span=((sum(axis.span) - unit * pixels) / 2, (sum(axis.span) + unit * pixels) / 2))
+            for axis, pixels in ((x, frame.width), (y, frame.height))
+        )
+        return replace(frame, x=x, y=y)
+
+    def coordinates(self, history: Array, steps: NDArray[np.intp]) -> tuple[Array, Array]:
+        return history[X], history[Y]
+
+    def cells(self, pixels: float) -> tuple[int, int]:
+        pixels *= max(1, max(self.size) / 1100)
+        return int(self.frame.width / pixels) + 8, int(self.frame.height / pixels) + 8
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        look, snapshot, view = self.look, self.snapshot, self.scene.view
+        levels = contour_levels(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, view.levels)
+        colors = list(look.ramp(view.colors).map(np.linspace(0, 1, len(levels) + 1), mode="qcolor"))
+        self._paint_ground(painter, levels, colors)
+        self.frame.paint_axes(painter, look, grid_alpha=0.07)
+        labels, offset = level_labels(levels)
+        title = self.scene.problem.loss_title + (f" − {number_text(offset, 14)}".replace("− −", "+ ") if offset else "")
+        paint_colour_bar(painter, look, self.frame.rect, colors, labels, title)
+        self.paint_minima(painter)
+
+    def _paint_ground(self, painter: QPainter, levels: list[float], colors: list[QColor]) -> None:
+        relief, theme = self.relief, self.look.theme
+        undefined = np.isnan(relief.z)
+        generator = contourpy.contour_generator(
+            self.frame.to_pixels(relief.x, 0.0)[0],
+            self.frame.to_pixels(0.0, relief.y)[1],
+            np.ma.masked_array(relief.z, undefined) if undefined.any() else relief.z,
+            line_type="ChunkCombinedOffset",
+            fill_type="ChunkCombinedOffset",
+        )
+        if undefined.any():
+            painter.fillRect(self.frame.rect, QBrush(QColor(theme.border), Qt.BrushStyle.BDiagPattern))
+        # The lines cover the bands' edges, so the bands need no smoothing.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for color, band in zip(colors, generator.multi_filled([-np.inf, *levels, np.inf]), strict=True):
+            if band[0][0] is not None:
+                painter.fillPath(_path(band[0][0], band[1][0]), color)  # type: ignore[arg-type]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for line in generator.multi_lines(levels) if levels else ():
+            if line[0][0] is not None:
+                painter.strokePath(_path(line[0][0], line[1][0]), pen(theme.contour, 1, 0.9))  # type: ignore[arg-type, misc]

@@ -1,0 +1,105 @@
+"""What every picture is made of: a backdrop that holds still, ink that accumulates, and marks that move."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gdstudio.figures.look import Look
+from gdstudio.figures.markers import Marker
+from gdstudio.figures.marks import Mark
+from gdstudio.figures.segments import draw_segments
+from gdstudio.formula.functions import Array
+from gdstudio.progress import Work
+from gdstudio.session.snapshot import Hover, Snapshot
+
+_ROUND_ENDS_UP_TO = 120  # segments; round ends cost several times as much as square ones
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A piece of ink, in pixels: clipped segments (n × 4), then markers at `points` (m × 2)."""
+
+    pen: QPen
+    segments: Array
+    marker: Marker | None = None
+    points: Array | None = None
+    # Drawn from only some of the points.
+    rough: bool = False
+
+    def paint(self, painter: QPainter, part: slice = slice(None)) -> None:
+        line = self.pen
+        if len(self.segments) > _ROUND_ENDS_UP_TO:
+            line = QPen(line)
+            line.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(line)
+        draw_segments(painter, self.segments[part])
+        if self.marker and self.points is not None and (part.stop or np.inf) >= len(self.segments):
+            self.marker.paint(painter, self.points.tolist())
+
+
+@dataclass(frozen=True)
+class Need:
+    """Slow work whose result makes a figure complete. Equal keys mean equal results."""
+
+    key: Hashable
+    work: Callable[[], Work[Any]]
+    # How long edits must pause before the work starts.
+    delay_ms: int = 120
+
+
+class Figure:
+    """One snapshot at one size, in pixel coordinates. Making one is cheap; it holds no widget."""
+
+    # The picture changes between whole steps. Otherwise it is text, and is redrawn less often while playing.
+    animated: ClassVar[bool] = True
+
+    def __init__(self, snapshot: Snapshot, look: Look, size: tuple[int, int]) -> None:
+        self.snapshot, self.scene, self.look, self.size = snapshot, snapshot.scene, look, size
+        self.rect = QRectF(0, 0, *size)
+        # The latest result of `need`, once there is one.
+        self.supplied: Any = None
+
+    def need(self) -> Need | None:
+        return None
+
+    def backdrop_key(self) -> Hashable:
+        """What the backdrop depends on, besides the size, the look and `supplied`."""
+        return self.snapshot
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        """Axes and whatever else does not depend on the step."""
+
+    def underlay(self, *, draft: bool) -> Iterator[Stroke]:
+        """Ink that is there from step 0: ghosts and previews."""
+        return iter(())
+
+    def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:
+        """The ink from step `first` to step `last`. A draft may skip points to be quick."""
+        return iter(())
+
+    def marks(self, position: float) -> list[Mark]:
+        return []
+
+    def hover_at(self, point: QPointF, step: int) -> Hover | None:
+        return None
+
+    def hover_marks(self, hover: Hover, step: int, *, pointed: bool) -> list[Mark]:
+        """`pointed` is true in the pane under the pointer, which also gives the values."""
+        return []
+
+    def paint_ground(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(self.rect, QColor(self.look.theme.paper))
+        self.paint_backdrop(painter)
+
+    def paint(self, painter: QPainter, position: float) -> None:
+        """The whole picture, as the screen shows it at rest."""
+        self.paint_ground(painter)
+        for stroke in (*self.underlay(draft=False), *self.strokes(0, int(position))):
+            stroke.paint(painter)
+        for mark in self.marks(position):
+            mark.paint(painter)

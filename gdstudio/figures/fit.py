@@ -1,0 +1,152 @@
+"""The data, with each run's current prediction and its earlier ones fading."""
+
+from collections.abc import Hashable
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from gdstudio.engine.fields import Order
+from gdstudio.engine.objective import Fit
+from gdstudio.engine.randomness import batch_rows
+from gdstudio.engine.track import X, Y
+from gdstudio.figures.figure import Figure, Stroke
+from gdstudio.figures.frame import Axis, Frame, padded
+from gdstudio.figures.look import pen
+from gdstudio.figures.markers import Marker, run_marker
+from gdstudio.figures.marks import Mark, label_mark, line_marks, marker_mark
+from gdstudio.figures.segments import clipped, inside, joined
+from gdstudio.figures.text import draw_text, elided, number_text, text_width
+from gdstudio.formula.functions import Array
+from gdstudio.i18n import _
+from gdstudio.lesson.view import Span
+from gdstudio.session.snapshot import Hover
+
+# Points beyond these many are drawn small, and only a sample of them.
+LARGE_POINTS, _MOST_POINTS = 300, 3000
+_EARLIER_LINES = 64  # shared among the runs
+
+
+@lru_cache(maxsize=2)
+def _data_ranges(fit: Fit) -> tuple[Span, Span]:
+    return padded(fit.x.min(), fit.x.max(), 0.08), padded(fit.y.min(), fit.y.max(), 0.25)
+
+
+class FitFigure(Figure):
+    @property
+    def fit(self) -> Fit:
+        assert self.snapshot.objective.fit is not None
+        return self.snapshot.objective.fit
+
+    @cached_property
+    def frame(self) -> Frame:
+        x, y = map(Axis, _data_ranges(self.fit), self.scene.problem.columns or ("x", "y"))
+        return Frame.within(self.size, self.look, x, y)
+
+    def backdrop_key(self) -> Hashable:
+        return self.fit, self.frame
+
+    def data_pixels(self, rows: slice | NDArray[np.integer] = slice(None)) -> Array:
+        x, y = self.frame.to_pixels(self.fit.x[rows], self.fit.y[rows])
+        return np.column_stack([x, y])
+
+    @cached_property
+    def _dot(self) -> Marker:
+        theme, large = self.look.theme, len(self.fit.x) <= LARGE_POINTS
+        return Marker(
+            0, (3.6 if large else 1.3) * self.look.scale, theme.ink, theme.paper if large else theme.muted, 0.8
+        )
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        self.frame.paint_axes(painter, self.look)
+        if len(self.fit.x) > LARGE_POINTS:
+            sample = np.random.RandomState(0).randint(len(self.fit.x), size=_MOST_POINTS)
+            self._dot.paint(
+                painter, self.data_pixels(sample if len(self.fit.x) > _MOST_POINTS else slice(None)).tolist()
+            )
+
+    def _curves(self, points: Array) -> Array:
+        """[curve, segment, 4] in pixels, for parameters `points[row of the history, curve]`."""
+        x = np.linspace(*self.frame.x.span, 2 if self.fit.straight else 72)
+        y = self.fit.predict(points[X, :, None], points[Y, :, None], x)
+        across = np.broadcast_to(self.frame.to_pixels(x, 0.0)[0], y.shape)
+        return joined(across, self.frame.to_pixels(0.0, np.clip(y, -1e145, 1e145))[1])
+
+    def marks(self, position: float) -> list[Mark]:
+        look, snapshot, step, rect = self.look, self.snapshot, int(position), self.frame.rect
+        earlier, current, tips = [], [], []
+        depth = min(30, (_EARLIER_LINES if self.fit.straight else _EARLIER_LINES // 4) // max(1, len(snapshot.racing)))
+        for place, run in enumerate(snapshot.racing):
+            last, color = snapshot.last_step(run, step), look.run_color(self.scene, run)
+            past = snapshot.race.table(run)[:, max(0, last - depth) : last + 1].copy()
+            if position > step == last:
+                now = past[:, -1] + (position - step) * (np.array(snapshot.point(run, step + 1)) - past[:, -1])
+                past = np.column_stack([past, now])
+            *olds, curve = self._curves(past)
+            for age, old in enumerate(reversed(olds)):
+                earlier.append(Stroke(pen(color, 1, round(0.16 + 0.4 * 0.8**age, 2)), clipped(old, rect)))
+            current.append(Stroke(pen(color, look.trail_width), clipped(curve, rect)))
+            share = 0.92 - 0.84 * place / max(len(snapshot.racing), 8)
+            index, part = divmod(share * len(curve), 1)
+            x, y = curve[int(index), :2] + part * (curve[int(index), 2:] - curve[int(index), :2])
+            if inside(x, y, rect):
+                tips.append(marker_mark(run_marker(look, self.scene, run), x, y))
+
+        def paint(painter: QPainter) -> None:
+            for stroke in (*earlier, *current):
+                stroke.paint(painter)
+            if len(self.fit.x) <= LARGE_POINTS:
+                self._dot.paint(painter, self.data_pixels().tolist())
+            self._paint_batch(painter, step)
+            self._paint_caption(painter, step)
+
+        return [Mark(self.rect, paint), *tips]
+
+    def _paint_batch(self, painter: QPainter, step: int) -> None:
+        """The rows that the selected run's next update uses, or its last one at the end."""
+        run = self.scene.selected
+        plan = self.scene.plans[run]
+        if plan.batch:
+            rows = batch_rows(min(step, self.scene.steps - 1), len(self.fit.x), plan.batch, plan.shuffle, plan.seed)
+            color, scale = self.look.run_color(self.scene, run), self.look.scale
+            marker = Marker(0, self._dot.radius + 2 * scale, color, self.look.theme.ink, 1.5 * scale)
+            marker.paint(painter, self.data_pixels(rows[:LARGE_POINTS]).tolist())
+
+    def caption(self, run: int, step: int) -> list[str]:
+        """The run's error and, for a straight model, its line in the data's own units."""
+        fit, (first, second, *__) = self.fit, self.snapshot.point(run, step)
+        error = fit.field("log_loss" if fit.logistic else "mse").on_floats(Order.VALUE)(first, second)[0]
+        parts = [f"{_('Log loss') if fit.logistic else _('MSE')} {number_text(error)}"]
+        if fit.straight:
+            reach = max(map(abs, self.frame.x.span))
+            intercept, far = fit.predict(first, second, np.array([0.0, reach])).tolist()
+            sign = "−" if intercept < 0 else "+"
+            parts.append(f"y = {number_text((far - intercept) / reach)}·x {sign} {number_text(abs(intercept))}")
+        return parts
+
+    def _paint_caption(self, painter: QPainter, step: int) -> None:
+        look, run, font, right = self.look, self.scene.selected, self.look.font(12), self.frame.rect.right()
+        room = right - look.px(36) - text_width(self.frame.y.title, look.font(bold=True))
+        error, *equation = self.caption(run, step)
+        text = "   ".join([error, *equation])
+        if equation and text_width(text, font) > room:
+            text = error
+            label_mark(look, equation, self.frame.left, self.frame.top, self.frame.rect, gap=4).paint(painter)
+        text = elided(text, font, room)
+        draw_text(painter, right, look.px(14), text, font, look.theme.ink, anchor=1)
+        run_marker(look, self.scene, run, 4.5).paint(
+            painter, [(right - text_width(text, font) - look.px(10), look.px(14))]
+        )
+
+    def row_at(self, point: QPointF) -> int | None:
+        """The data point under the pointer, where points are few enough to be handled one by one."""
+        if len(self.fit.x) > _MOST_POINTS:
+            return None
+        distances = np.hypot(*(self.data_pixels() - (point.x(), point.y())).T)
+        return int(distances.argmin()) if distances.min() <= self.look.px(9) else None
+
+    def hover_marks(self, hover: Hover, step: int, *, pointed: bool) -> list[Mark]:
+        curve = self._curves(np.array(self.snapshot.point(*hover))[:, None])[0]
+        return line_marks(curve, pen(self.look.theme.ink, 1.5 * self.look.scale), self.frame.rect)

@@ -1,0 +1,70 @@
+"""What the contour view and the curve have in common: a place to start, and minima to ring."""
+
+from collections.abc import Hashable
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from gdstudio.figures.figure import Need
+from gdstudio.figures.look import pen
+from gdstudio.figures.markers import Marker
+from gdstudio.figures.marks import Mark, marker_mark, ring_mark
+from gdstudio.figures.relief import Ranges, Relief, quick_relief, refined_relief
+from gdstudio.figures.segments import inside
+from gdstudio.figures.trails import TrailFigure
+
+
+class PlaneFigure(TrailFigure):
+    def cells(self, pixels: float) -> tuple[int, int]:
+        """A grid with cells of about this many pixels."""
+        raise NotImplementedError
+
+    def pixel_at(self, x: float, y: float, loss: float) -> tuple[float, float]:
+        across, down = self.place(np.array([[x], [y], [loss]]), np.array([0]))
+        return float(across[0]), float(down[0])
+
+    @cached_property
+    def wanted_ranges(self) -> Ranges:
+        zoom, home = self.scene.view.zoom, self.snapshot.landscape.ranges
+        return (zoom[0], zoom[1] if len(zoom) > 1 else home[1]) if zoom else home
+
+    @cached_property
+    def relief(self) -> Relief:
+        return self.supplied or quick_relief(self.snapshot.objective.shown, self.frame.ranges, self.cells(6))
+
+    def need(self) -> Need | None:
+        field = self.snapshot.objective.shown
+        request = field, self.frame.ranges, self.cells(2)
+        return None if field.quadratic else Need(request, lambda: refined_relief(*request))
+
+    def backdrop_key(self) -> Hashable:
+        view = self.scene.view
+        return self.snapshot.objective, self.snapshot.landscape, self.frame, view.levels, view.colors, view.layers
+
+    def paint_minima(self, painter: QPainter) -> None:
+        """A full ring on the lowest, and a light one on the others."""
+        minima, look = self.snapshot.landscape.minima, self.look
+        scale = float(np.nanmax(np.abs(self.relief.z), initial=0))
+        for minimum in minima:
+            x, y = self.pixel_at(*minimum)
+            lowest = minimum.loss - minima[0].loss <= 1e-9 * min(scale, 1 + abs(minimum.loss))
+            if inside(np.array(x), np.array(y), self.bounds):
+                outline = pen(look.theme.ink, 2.2 * look.scale) if lowest else pen(look.theme.muted, look.scale)
+                ring_mark(x, y, look.px(12 if lowest else 6), outline).paint(painter)
+
+    @cached_property
+    def start_pixel(self) -> tuple[float, float]:
+        x, y = (*self.scene.start, 0.0)[:2]
+        return self.pixel_at(x, y, float(self.snapshot.objective.shown.values(x, y)))
+
+    @cached_property
+    def _start_marks(self) -> list[Mark]:
+        look, theme, (x, y) = self.look, self.look.theme, self.start_pixel
+        if not inside(np.array(x), np.array(y), self.bounds):
+            return []
+        handle = Marker(0, 10 * look.scale, theme.paper, theme.ink, 2.2 * look.scale)
+        return [marker_mark(handle, x, y), marker_mark(Marker(0, 3.5 * look.scale, theme.ink, theme.ink, 0.5), x, y)]
+
+    def marks(self, position: float) -> list[Mark]:
+        return self._start_marks + super().marks(position)

@@ -1,0 +1,69 @@
+"""Markdown with $mathematics$ as a text document. It can hold no HTML, and loads nothing."""
+
+import math
+import re
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QFont, QImage, QPainter, QTextCharFormat, QTextCursor, QTextDocument, QTextImageFormat
+
+from gdstudio.figures.typeset import Formula, typeset
+from gdstudio.lesson.model import Scene
+
+_MATHEMATICS = re.compile(r"\$\$(.+?)\$\$|(?<![\\$])\$(?=\S)([^$\n]*?[^\s$\\])\$(?!\d)", re.DOTALL)
+_STAND_IN = "\ue000"
+_MOST_FORMULAS = 40
+_MATH_SIZE = 1.12  # the mathematical typeface looks smaller than the text's
+
+
+class Prose(QTextDocument):
+    def __init__(self, markdown: str, font: QFont, color: str, pixel_ratio: float) -> None:
+        super().__init__()
+        self.setDefaultFont(font)
+        self.setDocumentMargin(0)
+        self.setUndoRedoEnabled(False)
+        self._pictures: dict[str, QImage] = {}
+        formulas: list[tuple[str, Formula | None]] = []
+
+        def set_aside(match: re.Match[str]) -> str:
+            formulas.append((match[0], typeset(match[1] or match[2], inline=not match[1])))
+            return _STAND_IN
+
+        text = _MATHEMATICS.sub(set_aside, markdown.replace(_STAND_IN, ""), count=_MOST_FORMULAS)
+        features = QTextDocument.MarkdownFeature
+        # Without its mark, an image is a link, and links here lead nowhere.
+        self.setMarkdown(re.sub(r"!+\[", "[", text), features.MarkdownDialectGitHub | features.MarkdownNoHTML)
+        for source, formula in formulas:
+            if not (cursor := self.find(_STAND_IN)).isNull():
+                self._insert(cursor, formula, color, pixel_ratio) if formula else cursor.insertText(source)
+
+    def _insert(self, cursor: QTextCursor, formula: Formula, color: str, ratio: float) -> None:
+        size = self.defaultFont().pixelSize() * _MATH_SIZE
+        # Qt centres a picture a little above the baseline, so the formula is padded to be even about that line.
+        lift = 0.125 * size
+        half = math.ceil(max(formula.ascent * size - lift, formula.descent * size + lift))
+        width = math.ceil(formula.width * size)
+        picture = QImage(
+            math.ceil(width * ratio), math.ceil(2 * half * ratio), QImage.Format.Format_ARGB32_Premultiplied
+        )
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            formula.paint(painter, 0, half + lift - formula.ascent * size, size, color)
+        image = QTextImageFormat()
+        image.setName(f"formula:{len(self._pictures)}")
+        image.setWidth(width)
+        image.setHeight(2 * half)
+        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        self._pictures[image.name()] = picture
+        cursor.insertImage(image)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        # Never an empty answer: Qt would then look for a file of that name.
+        return self._pictures.get(QUrl(name).toString()) or QImage(1, 1, QImage.Format.Format_Mono)
+
+
+def scene_words(scene: Scene, *, revealed: bool) -> str:
+    """The notes and the question; after the reveal, the question and its answer."""
+    question = "\n\n".join(f"**{line.strip()}**" for line in str(scene.question).split("\n\n") if line.strip())
+    parts = (question, str(scene.answer)) if revealed and scene.answer else (str(scene.notes), question)
+    return "\n\n".join(filter(None, parts))

@@ -1,0 +1,96 @@
+"""From points to the few line segments that Qt has to draw. Qt is slow and wrong on far points, so none reach it."""
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter
+
+from gdstudio.formula.functions import Array
+
+_FAR = 1e13  # pixels; beyond this, a float cannot place a line to within a pixel
+_CELL = 2.0  # pixels
+_MANY = 3000
+
+
+def extremes(rows: Array, blocks: int) -> NDArray[np.intp]:
+    """Indices of the ends and of each block's lowest and highest entry in every row: thinning that keeps spikes."""
+    count = rows.shape[1]
+    size = -(-count // blocks)
+    if size <= 2 * len(rows):
+        return np.arange(count)
+    whole = count - count % size
+    grouped, starts = rows[:, :whole].reshape(len(rows), -1, size), np.arange(0, whole, size)
+    kept = np.zeros(count, bool)
+    kept[grouped.argmin(axis=2) + starts] = kept[grouped.argmax(axis=2) + starts] = True
+    if whole < count:
+        kept[rows[:, whole:].argmin(axis=1) + whole] = kept[rows[:, whole:].argmax(axis=1) + whole] = True
+    kept[[0, -1]] = True
+    return np.flatnonzero(kept)
+
+
+def thinned(x: Array, y: Array) -> NDArray[np.bool_]:
+    """Which points to keep: a stay within one small cell needs only its first."""
+    column, row = np.floor(x / _CELL), np.floor(y / _CELL)
+    kept = np.ones(len(x), bool)
+    kept[1:-1] = (column[1:-1] != column[:-2]) | (row[1:-1] != row[:-2])
+    return kept
+
+
+def joined(x: Array, y: Array) -> Array:
+    """Segments (x0, y0, x1, y1) between neighbours along the last axis."""
+    segments = np.empty((*x.shape[:-1], max(x.shape[-1] - 1, 0), 4))
+    segments[..., 0], segments[..., 2] = x[..., :-1], x[..., 1:]
+    segments[..., 1], segments[..., 3] = y[..., :-1], y[..., 1:]
+    return segments
+
+
+def inside(x: Array, y: Array, rect: QRectF) -> NDArray[np.bool_]:
+    return (x >= rect.left()) & (x <= rect.right()) & (y >= rect.top()) & (y <= rect.bottom())
+
+
+def clipped(segments: Array, rect: QRectF) -> Array:
+    """The parts of (n × 4) segments inside `rect`. Those with an end that is not finite are left out."""
+    within = inside(segments[:, 0::2], segments[:, 1::2], rect)
+    if within.all():
+        return segments
+    whole = within.all(axis=1)
+    return np.concatenate([segments[whole], _cut(segments[~whole], rect)])
+
+
+@np.errstate(all="ignore")
+def _cut(segments: Array, rect: QRectF) -> Array:
+    """Liang and Barsky's clipping."""
+    ends = segments.reshape(-1, 2, 2)
+    reach = np.abs(ends).max(axis=2, keepdims=True)
+    ends = (ends * np.minimum(1, _FAR / reach))[(reach < _FAR).any(axis=(1, 2)) & np.isfinite(reach).all(axis=(1, 2))]
+    start, along = ends[:, 0], ends[:, 1] - ends[:, 0]
+    lows, highs = ((rect.left(), rect.top()) - start) / along, ((rect.right(), rect.bottom()) - start) / along
+    enter = np.fmax(np.fmin(lows, highs).max(axis=1), 0)[:, None]
+    leave = np.fmin(np.fmax(lows, highs).min(axis=1), 1)[:, None]
+    return np.compress((enter < leave)[:, 0], np.hstack([start + enter * along, start + leave * along]), axis=0)
+
+
+def distinct(segments: Array) -> Array:
+    """A long zigzag draws the same few lines over and over; once is enough."""
+    if len(segments) < _MANY:
+        return segments
+    cells = np.ascontiguousarray(segments / _CELL, np.int16).view(np.int64).ravel()
+    return segments[np.unique(cells, return_index=True)[1]]
+
+
+def bounds(segments: Array, margin: float) -> QRectF:
+    xs, ys = segments[:, 0::2].ravel().tolist(), segments[:, 1::2].ravel().tolist()
+    return QRectF(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)).adjusted(-margin, -margin, margin, margin)
+
+
+def draw_segments(painter: QPainter, segments: Array) -> None:
+    """Separate lines take Qt's quick path; a wide polyline is stroked as one shape, at a cost that explodes."""
+    if len(segments) > 8:
+        lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+        lines.resize(len(segments))
+        lines.ndarray()[:] = segments
+        painter.drawLines(*lines.drawargs())
+    else:
+        for segment in segments.tolist():
+            painter.drawLine(QLineF(*segment))

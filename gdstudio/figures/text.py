@@ -1,0 +1,41 @@
+"""Plain text and numbers on a picture. Nothing here reads markup."""
+
+import math
+import re
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number_text(value: float, digits: int = 4) -> str:
+    if math.isnan(value):
+        return "–"
+    return re.sub(r"e\+?(−?)0?", r"e\1", f"{value + 0.0:.{digits}g}".replace("-", "−"))
+
+
+def power_of_ten(exponent: int) -> str:
+    return f"{10.0**exponent:g}" if -3 <= exponent <= 3 else "10" + str(exponent).translate(_RAISED)
+
+
+def name_text(name: str) -> str:
+    """w0 as w₀."""
+    return re.sub(r"_?(\d+)$", lambda match: match[1].translate(_LOWERED), name)
+
+
+def text_width(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+def elided(text: str, font: QFont, width: float) -> str:
+    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def draw_text(painter: QPainter, x: float, y: float, text: str, font: QFont, color: str, anchor: float = 0) -> None:
+    """One line, centred on `y`. `anchor` is 0 when `x` is its left end, 0.5 for its middle and 1 for its right end."""
+    painter.setFont(font)
+    painter.setPen(QColor(color))
+    left = x - anchor * text_width(text, font) if anchor else x
+    painter.drawText(QPointF(left, y + 0.36 * font.pixelSize()), text)

@@ -1,0 +1,190 @@
+"""A figure in which each run leaves a trail."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPen
+
+from gdstudio.engine.track import X, Y
+from gdstudio.figures import segments
+from gdstudio.figures.figure import Figure, Stroke
+from gdstudio.figures.frame import Frame
+from gdstudio.figures.look import pen
+from gdstudio.figures.markers import Marker, run_marker
+from gdstudio.figures.marks import Mark, label_mark, line_marks, marker_mark, ring_mark
+from gdstudio.figures.text import name_text, number_text
+from gdstudio.formula.functions import Array
+from gdstudio.i18n import _
+from gdstudio.session.snapshot import Hover
+
+_TOGETHER_UP_TO = 8  # steps; this few are placed for all runs in one go
+_DRAFT_POINTS = 12_000
+_SEARCH_POINTS = 100_000
+_DOT_EVERY_STEP_UP_TO = 60
+
+
+class TrailFigure(Figure):
+    # For a plot against the step: the row of the history that it shows.
+    series: ClassVar[int | None] = None
+
+    @cached_property
+    def frame(self) -> Frame:
+        raise NotImplementedError
+
+    def coordinates(self, history: Array, steps: NDArray[np.intp]) -> tuple[Array, Array]:
+        """The plot's coordinates for `history[row, ..., step]`, whose last axis holds the given steps."""
+        raise NotImplementedError
+
+    def place(self, history: Array, steps: NDArray[np.intp]) -> tuple[Array, Array]:
+        return self.frame.to_pixels(*self.coordinates(history, steps))
+
+    @cached_property
+    def bounds(self) -> QRectF:
+        """Ink and heads stay within this."""
+        return self.frame.rect.adjusted(-0.5, -0.5, 0.5, 0.5)
+
+    @cached_property
+    def _styles(self) -> dict[int, tuple[QPen, Marker, Marker]]:
+        """Each run's line, dot and head. Earlier runs get larger markers, so they show beneath later ones."""
+        styles, racing = {}, self.snapshot.racing
+        for place, run in enumerate(racing):
+            extra = (len(racing) - 1 - place) / max(len(racing) - 1, 3) * (self.series is None)
+            line = pen(self.look.run_color(self.scene, run), self.look.trail_width)
+            dot, head = (run_marker(self.look, self.scene, run, r) for r in (3.6 + 1.3 * extra, 6 + 2 * extra))
+            styles[run] = line, dot, head
+        return styles
+
+    def _dotted(self, place: int, first: int, last: int) -> range:
+        """The steps after `first` that get a dot. Runs take turns, so that those that overlap can be told apart."""
+        count = len(self.snapshot.racing)
+        if self.series is None and self.scene.steps <= _DOT_EVERY_STEP_UP_TO:
+            return range(first + 1, last + 1)
+        every = max(count, self.scene.steps // (6 if self.series is not None else 12))
+        return range(first + 1 + (place * every // count - first) % every, last + 1, every)
+
+    def underlay(self, *, draft: bool) -> Iterator[Stroke]:
+        snapshot = self.snapshot
+        for run in snapshot.visible if snapshot.previewing else snapshot.ghosts:
+            # An opaque tint: translucent segments would darken wherever they meet.
+            color, paper = QColor(self.look.run_color(self.scene, run)), QColor(self.look.theme.paper)
+            tint = QColor(*((a + b) // 2 for a, b in zip(color.getRgb(), paper.getRgb(), strict=True)))  # type: ignore[call-overload]
+            yield from self._trail(run, pen(tint.name(), 0.75 * self.look.trail_width), 0, snapshot.reached, draft)
+
+    def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:
+        if not first < last or not self.snapshot.racing:
+            return
+        if last - first <= _TOGETHER_UP_TO:
+            yield from self._short_strokes(first, last)
+            return
+        for run, (line, _dot, _head) in self._styles.items():
+            yield from self._trail(run, line, first, last, draft)
+        for place, (run, (line, dot, __)) in enumerate(self._styles.items()):
+            if steps := self._dotted(place, first, self.snapshot.last_step(run, last)):
+                x, y = self.place(self.snapshot.race.table(run)[:, steps], np.array(steps))
+                yield Stroke(line, np.empty((0, 4)), dot, self._shown(x, y))
+
+    def _shown(self, x: Array, y: Array) -> Array:
+        return np.column_stack([x, y])[segments.inside(x, y, self.bounds)]
+
+    def _short_strokes(self, first: int, last: int) -> Iterator[Stroke]:
+        x, y = self.place(self.snapshot.race.window(self.snapshot.racing, first, last), np.arange(first, last + 1))
+        whole = segments.inside(x, y, self.bounds)
+        lines = segments.joined(x, y)
+        for place, (line, dot, __) in enumerate(self._styles.values()):
+            dots = [step - first for step in self._dotted(place, first, last)]
+            shown = lines[place] if whole[place].all() else segments.clipped(lines[place], self.bounds)
+            yield Stroke(line, shown, dot, self._shown(x[place, dots], y[place, dots]) if dots else None)
+
+    def _trail(self, run: int, line: QPen, first: int, last: int, draft: bool) -> Iterator[Stroke]:
+        history = self.snapshot.race.tracks[run].table(last)[:, first:]
+        count = history.shape[1]
+        if count < 2:
+            return
+        if self.series is not None:
+            columns = self.frame.width * count / self.scene.steps
+            kept = segments.extremes(history[self.series : self.series + 1], int(columns / (4 if draft else 1.5)) + 1)
+        elif draft:
+            kept = segments.extremes(history[X : Y + 1], _DRAFT_POINTS // (4 * len(self.snapshot.visible)))
+        else:
+            kept = np.arange(count)
+        yield from self.lines(line, history[:, kept], kept + first, rough=draft and len(kept) < count)
+
+    def lines(self, line: QPen, history: Array, steps: NDArray[np.intp], *, rough: bool) -> Iterator[Stroke]:
+        x, y = self.place(history, steps)
+        kept = segments.thinned(x, y)
+        yield Stroke(
+            line, segments.distinct(segments.clipped(segments.joined(x[kept], y[kept]), self.bounds)), rough=rough
+        )
+
+    def head_step(self, step: int) -> int:
+        return step
+
+    def marks(self, position: float) -> list[Mark]:
+        if not self.snapshot.racing:
+            return []
+        step = self.head_step(int(position))
+        share = position - step if self.head_step(step + 1) > step else 0
+        steps = np.arange(step, step + 1 + bool(share))
+        x, y = self.place(self.snapshot.race.window(self.snapshot.racing, step, int(steps[-1])), steps)
+        lines, heads = [], []
+        for (run, (line, __, head)), xs, ys in zip(self._styles.items(), x.tolist(), y.tolist(), strict=True):
+            here = xs[0] + share * (xs[-1] - xs[0]), ys[0] + share * (ys[-1] - ys[0])
+            if share:
+                lines += line_marks([(xs[0], ys[0], *here)], line, self.bounds)
+            if self.bounds.contains(*here) and here[0] == here[0] and here[1] == here[1]:
+                heads.append(marker_mark(head, *here))
+            elif np.isfinite(here).all():
+                heads.append(marker_mark(run_marker(self.look, self.scene, run, hollow=True), *self._on_edge(*here)))
+        return lines + heads
+
+    def _on_edge(self, x: float, y: float) -> tuple[float, float]:
+        """Where a run that has left the view is shown."""
+        rect = self.bounds
+        if self.series is not None:
+            return min(max(x, rect.left()), rect.right()), min(max(y, rect.top()), rect.bottom())
+        across, down = x - rect.center().x(), y - rect.center().y()
+        excess = max(abs(across) / rect.width(), abs(down) / rect.height()) * 2
+        return rect.center().x() + across / excess, rect.center().y() + down / excess
+
+    def pixel_of(self, run: int, step: int) -> tuple[float, float]:
+        step = self.snapshot.last_step(run, step)
+        x, y = self.place(self.snapshot.race.table(run)[:, step : step + 1], np.array([step]))
+        return float(x[0]), float(y[0])
+
+    def hover_at(self, point: QPointF, step: int) -> Hover | None:
+        best, nearest = None, self.look.px(16 if self.series is None else 60)
+        for run in self.snapshot.visible[::-1] if self.bounds.contains(point) else ():
+            last = self.snapshot.last_step(run, self.scene.steps if run in self.snapshot.ghosts else step)
+            stride = 1 + last * len(self.snapshot.visible) // _SEARCH_POINTS
+            steps = np.arange(0, last + 1, stride)
+            x, y = self.place(self.snapshot.race.table(run)[:, : last + 1 : stride], steps)
+            distances = np.fmin(np.abs(x - point.x()) + np.abs(y - point.y()), np.inf)
+            if distances.min() < nearest:
+                best, nearest = Hover(run, int(steps[distances.argmin()])), distances.min()
+        return best
+
+    def hover_marks(self, hover: Hover, step: int, *, pointed: bool) -> list[Mark]:
+        look, (x, y), marks = self.look, self.pixel_of(hover.run, self.head_step(hover.step)), []
+        if self.series is not None:
+            across = self.frame.to_pixels(float(hover.step), 0.0)[0]
+            guide = [(across, self.bounds.top(), across, self.bounds.bottom())]
+            marks += line_marks(guide, pen(look.theme.muted, look.scale, 0.7), self.bounds)
+        if segments.inside(np.array(x), np.array(y), self.bounds):
+            marks.append(ring_mark(x, y, look.px(9), pen(look.theme.ink, 2 * look.scale)))
+            if pointed:
+                marks.append(label_mark(look, self.values(hover), x, y, self.rect))
+        return marks
+
+    def values(self, hover: Hover) -> list[str]:
+        problem, (*point, loss, rate) = self.scene.problem, self.snapshot.point(*hover)
+        values = [
+            *zip(map(name_text, problem.parameters), point, strict=False),
+            (problem.loss_title, loss),
+            ("μ", rate),
+        ]
+        heading = _("{name}, step {step}").format(name=self.scene.run[hover.run].label, step=hover.step)
+        return [heading, *(f"{name} = {number_text(value, 10)}" for name, value in values if not np.isnan(value))]

@@ -1,0 +1,33 @@
+"""Edits of a lesson's list of scenes. Each returns the new lesson and the index of the scene to show."""
+
+from gdstudio.errors import InputError
+from gdstudio.i18n import _
+from gdstudio.lesson.edits import spliced
+from gdstudio.lesson.limits import MAX_SCENES
+from gdstudio.lesson.model import Lesson, Scene
+
+
+def _inserted(lesson: Lesson, index: int, scene: Scene) -> tuple[Lesson, int]:
+    if len(lesson.scene) == MAX_SCENES:
+        raise InputError(_("A lesson can have at most {limit} scenes.").format(limit=MAX_SCENES))
+    return lesson.but(scene=spliced(lesson.scene, index + 1, index + 1, scene)), index + 1
+
+
+def add_scene(lesson: Lesson, index: int) -> tuple[Lesson, int]:
+    """The current state as the next scene, with words of its own."""
+    return _inserted(lesson, index, lesson.scene[index].but(title=_("New scene"), notes="", question="", answer=""))
+
+
+def duplicate_scene(lesson: Lesson, index: int) -> tuple[Lesson, int]:
+    return _inserted(lesson, index, lesson.scene[index])
+
+
+def remove_scene(lesson: Lesson, index: int) -> tuple[Lesson, int]:
+    if len(lesson.scene) == 1:
+        raise InputError(_("A lesson needs at least one scene."))
+    return lesson.but(scene=spliced(lesson.scene, index, index + 1)), min(index, len(lesson.scene) - 2)
+
+
+def move_scene(lesson: Lesson, index: int, by: int) -> tuple[Lesson, int]:
+    place = min(max(index + by, 0), len(lesson.scene) - 1)
+    return lesson.but(scene=spliced(spliced(lesson.scene, index, index + 1), place, place, lesson.scene[index])), place

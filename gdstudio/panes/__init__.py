@@ -1,0 +1,1 @@
+"""Widgets that show a figure quickly and turn gestures into edits."""

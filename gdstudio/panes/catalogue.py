@@ -1,0 +1,22 @@
+"""The widget for each pane's name."""
+
+from gdstudio.figures.look import Look
+from gdstudio.panes.fit import FitPane
+from gdstudio.panes.landscape import LandscapePane
+from gdstudio.panes.legend import LegendPane
+from gdstudio.panes.pane import Pane
+from gdstudio.panes.rate import RatePane
+from gdstudio.panes.table import TablePane
+from gdstudio.session.session import Session
+
+_WITH_GESTURES: dict[str, type[Pane]] = {
+    "contour": LandscapePane,
+    "rate": RatePane,
+    "fit": FitPane,
+    "table": TablePane,
+    "legend": LegendPane,
+}
+
+
+def make_pane(name: str, session: Session, look: Look) -> Pane:
+    return _WITH_GESTURES.get(name, Pane)(name, session, look)

@@ -1,0 +1,38 @@
+"""The table pane, which scrolls back through the steps."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QScrollBar
+
+from gdstudio.figures.look import Look
+from gdstudio.i18n import _
+from gdstudio.panes.pane import Pane
+from gdstudio.session.session import Session
+
+
+class TablePane(Pane):
+    def __init__(self, name: str, session: Session, look: Look) -> None:
+        super().__init__(name, session, look)
+        self.bar = QScrollBar(Qt.Orientation.Vertical, self)
+        self.bar.setAccessibleName(_("Earlier steps"))
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.bar.valueChanged.connect(self.invalidate)
+        session.playback.ticked.connect(self._fit_bar)
+
+    def prepare(self, figure: Any) -> None:
+        self.bar.setGeometry(figure.size[0] - 12, self.look.px(28), 12, figure.size[1] - self.look.px(28))
+        self._fit_bar()
+
+    def _fit_bar(self) -> None:
+        if self.isVisible():
+            figure = self.figure
+            self.bar.blockSignals(True)
+            self.bar.setRange(0, max(0, figure.row_count(int(self.session.position)) - figure.page))
+            self.bar.setPageStep(figure.page)
+            self.bar.blockSignals(False)
+            figure.scrolled = self.bar.value()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.bar.wheelEvent(event)

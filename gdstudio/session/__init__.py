@@ -1,0 +1,1 @@
+"""The open document, its playback and its background work. Widgets only talk to this."""

@@ -1,0 +1,122 @@
+"""Copies of unsaved work, so that it comes back after a crash or a power cut.
+
+Each window writes its own file and holds a lock on it. A file whose lock is free was left behind.
+"""
+
+import json
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from gdstudio.errors import InputError
+from gdstudio.files import replacing
+from gdstudio.i18n import _
+from gdstudio.lesson.file import SUFFIX, lesson_text, read_lesson
+from gdstudio.lesson.model import Lesson
+from gdstudio.progress import Progress, Work
+from gdstudio.session.document import Document
+from gdstudio.session.session import Session
+
+_DELAY_MS = 1000
+_MS_PER_ROW = 0.02  # a million rows take long to write, so they are written less often
+
+
+def _lock(path: Path) -> QLockFile:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # stale only when its process has gone
+    return lock
+
+
+def _write(path: Path, origin: object, lesson: Lesson) -> Work[None]:
+    with replacing(path) as scratch:
+        scratch.write_text(f"# {json.dumps(origin)}\n{lesson_text(lesson)}", encoding="utf-8")
+    yield Progress(1)
+
+
+class Recovery(QObject):
+    def __init__(self, session: Session, folder: Path) -> None:
+        super().__init__(session)
+        self._session, self._folder = session, folder
+        self._path = folder / f"unsaved-{secrets.token_hex(6)}{SUFFIX}"
+        self._lock = _lock(self._path)
+        self._written: Lesson | None = None
+        self._writing = self._warned = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._keep)
+        session.changed.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        document = self._session.document
+        if not document.modified:
+            if self._written and not self._writing:
+                self.forget()
+        elif document.lesson is not self._written and not self._timer.isActive():
+            self._timer.start(_DELAY_MS + int(_MS_PER_ROW * sum(scene.problem.rows for scene in document.lesson.scene)))
+
+    def _keep(self) -> None:
+        document = self._session.document
+        if self._writing or not document.modified:
+            return
+        with suppress(OSError):  # the write below reports the cause
+            self._folder.mkdir(parents=True, exist_ok=True)
+        if not self._lock.isLocked():
+            self._lock.tryLock(0)
+        origin = {"path": document.path and str(document.path), "scene": document.index, "stamp": document.stamp}
+        path, lesson = self._path, document.lesson
+        self._writing, self._written = True, lesson
+        self._session.jobs.start(lambda: _write(path, origin, lesson), lambda progress: None, self._kept)
+
+    def _kept(self, error: Exception | None) -> None:
+        self._writing = False
+        if error and not self._warned:
+            self._warned = True
+            self._session.notified.emit(
+                _("Your work is not protected against a crash, so save it. {cause}").format(cause=error)
+            )
+        self._schedule()
+
+    def forget(self) -> None:
+        """The work was saved, or given up."""
+        self._timer.stop()
+        self._written = None
+        with suppress(OSError):
+            self._path.unlink()
+        self._lock.unlock()
+
+    def left_behind(self) -> list[Path]:
+        """The newest first."""
+        found = []
+        for path in self._folder.glob(f"unsaved-*{SUFFIX}"):
+            if (lock := _lock(path)).tryLock(0):
+                with suppress(OSError):
+                    found.append((path.stat().st_mtime, path))
+                lock.unlock()
+        return [path for __, path in sorted(found, reverse=True)]
+
+    def restore(self, path: Path) -> None:
+        """Open left-behind work and take over its file. A damaged file is set aside, never deleted."""
+        try:
+            lesson = read_lesson(path)
+        except InputError as error:
+            aside = path.with_suffix(".damaged")
+            with suppress(OSError):
+                path.replace(aside)
+            message = _("The unsaved work could not be read. What is left of it is in {path}. {cause}")
+            raise InputError(message.format(path=aside, cause=error)) from None
+        document = Document(lesson, saved=False)
+        with suppress(ValueError, LookupError, TypeError), path.open(encoding="utf-8") as file:
+            origin = json.loads(file.readline().removeprefix("#"))
+            document.index = range(len(lesson.scene))[origin["scene"]]
+            document.path, document.stamp = Path(origin["path"]), tuple(origin["stamp"])
+        self._session.open(document)
+        self._lock.tryLock(0)
+        with suppress(OSError):
+            path.replace(self._path)
+        self._written = lesson
+
+    @staticmethod
+    def discard(path: Path) -> None:
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,108 @@
+"""All that a pane needs to draw a scene, at any step."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from gdstudio.analysis.landscape import Landscape, landscape_of
+from gdstudio.analysis.stability import Limit, stability_limit
+from gdstudio.analysis.verdicts import Verdict, verdict
+from gdstudio.engine.objective import Objective
+from gdstudio.engine.race import Race
+from gdstudio.engine.randomness import batches_per_epoch
+from gdstudio.engine.track import LOSS, X, Y
+from gdstudio.i18n import _
+from gdstudio.lesson.model import Scene
+
+
+class Hover(NamedTuple):
+    run: int
+    step: int
+
+
+class LimitMark(NamedTuple):
+    rate: float
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    scene: Scene
+    race: Race
+    # Every run was known up to this step when the snapshot was taken.
+    reached: int
+    # A question awaits its reveal: show nothing that answers it.
+    concealed: bool = False
+    presenting: bool = False
+    # A control is being dragged: show the rest of each path faintly.
+    previewing: bool = False
+    _verdicts: dict[int, Verdict] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def finished(cls, scene: Scene, *, concealed: bool = False) -> "Snapshot":
+        race = scene.race()
+        race.advance()
+        return cls(scene, race, scene.steps, concealed)
+
+    @property
+    def objective(self) -> Objective:
+        return self.race.objective
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        return landscape_of(self.scene)
+
+    @cached_property
+    def visible(self) -> list[int]:
+        return [index for index, run in enumerate(self.scene.run) if not run.hidden]
+
+    @cached_property
+    def racing(self) -> list[int]:
+        return [index for index in self.visible if not self.scene.run[index].ghost]
+
+    @cached_property
+    def ghosts(self) -> list[int]:
+        return [index for index in self.visible if self.scene.run[index].ghost]
+
+    def last_step(self, run: int, step: int) -> int:
+        """`step`, or the run's last if it ended sooner."""
+        return min(step, self.reached, self.race.tracks[run].last)
+
+    def point(self, run: int, step: int) -> tuple[float, float, float, float]:
+        """x, y, loss and rate at `last_step`. The rate is NaN where no update follows."""
+        step = self.last_step(run, step)
+        x, y, loss, rate = self.race.table(run)[:, step].tolist()
+        return x, y, loss, rate if step < self.scene.steps else float("nan")
+
+    def epoch(self, run: int, step: int) -> float | None:
+        """Passes over the data after `step` updates, for a run that takes batches."""
+        batch = self.scene.plans[run].batch
+        return step / batches_per_epoch(self.scene.problem.rows, batch) if batch else None
+
+    def verdict(self, run: int, step: int) -> Verdict | None:
+        """The run's verdict, once the class has seen as much by `step`."""
+        if self.reached < self.scene.steps or (self.concealed and self.presenting):
+            return None
+        status, since = self.race.outcome(run)
+        decided = status != "unfinished" and step >= since
+        if not (decided or step >= self.scene.steps) or (self.concealed and status != "diverged"):
+            return None
+        if run not in self._verdicts:
+            self._verdicts[run] = verdict(self.race, run, self.landscape)
+        return self._verdicts[run]
+
+    @cached_property
+    def limit(self) -> LimitMark | None:
+        """The selected run's stability limit: at the minimum nearest to its best point, or else at its start."""
+        if self.concealed:
+            return None
+        plan, table = self.scene.plans[self.scene.selected], self.race.table(self.scene.selected)
+        best = table[:, table[LOSS].argmin()]
+        places = sorted(self.landscape.minima, key=lambda m: abs(m.x - best[X]) + abs(m.y - best[Y]))[:1]
+        choices = [(place[:2], _("local limit at the minimum: {rate}")) for place in places]
+        for point, label in [*choices, (plan.start, _("local limit at the start: {rate}"))]:
+            found: Limit | None = stability_limit(self.objective, plan, *point)
+            if found:
+                label = _("stability limit: {rate}") if found.exact else label
+                return LimitMark(found.rate, label.format(rate=f"{found.rate:.5g}"))
+        return None

@@ -1,0 +1,148 @@
+"""The one table of menus, commands and keys."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from gdstudio.editors.scene_form import edit_scenes
+from gdstudio.figures.look import THEMES
+from gdstudio.i18n import LANGUAGES, N_, _
+from gdstudio.lesson import edits, scene_edits
+from gdstudio.session import lecture
+from gdstudio.window.transport import extend, set_speed, step_by
+from gdstudio.window.view_menus import add_choices, fill_layers_menu, reset_view
+
+if TYPE_CHECKING:
+    from gdstudio.window.main_window import MainWindow
+
+
+@dataclass(frozen=True)
+class Command:
+    title: str
+    run: Callable[["MainWindow"], object]
+    keys: tuple[str, ...] = ()
+    # The key reaches the command only if the control in focus has no use for it.
+    yielding: bool = False
+    enabled: Callable[["MainWindow"], bool] = lambda window: True
+
+
+@dataclass(frozen=True)
+class Submenu:
+    title: str
+    # Called each time the menu opens, on the emptied menu.
+    fill: Callable[["MainWindow", QMenu], object]
+
+
+def _themes(window: "MainWindow", menu: QMenu) -> None:
+    titles = {"system": _("As the system")} | {name: _(theme.title) for name, theme in THEMES.items()}
+    add_choices(menu, titles, window.preferences.current.theme, window.set_theme)
+
+
+def _languages(window: "MainWindow", menu: QMenu) -> None:
+    add_choices(
+        menu, {"system": _("As the system")} | LANGUAGES, window.preferences.current.language, window.set_language
+    )
+
+
+def _enlarge(window: "MainWindow", menu: QMenu) -> None:
+    for number, card in enumerate(window.view.board.cards, 1):
+        menu.addAction(f"{card.pane.accessibleName()}\t{number}", partial(window.view.board.toggle, card))
+
+
+def _zoom(window: "MainWindow", factor: float) -> None:
+    if zoom := getattr(window.view.board.cards[0].pane, "zoom_by", None):
+        zoom(factor)
+
+
+def _about(window: "MainWindow") -> None:
+    from gdstudio.window.about import AboutBox
+
+    AboutBox(window).open()
+
+
+MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
+    N_("&File"): (
+        Command(N_("New lesson"), lambda w: w.files.new(), ("Ctrl+N",)),
+        Command(N_("Open…"), lambda w: w.files.choose(), ("Ctrl+O",)),
+        Submenu(N_("Open recent"), lambda w, menu: w.files.fill_recent(menu)),
+        Command(N_("Save"), lambda w: w.files.save(), ("Ctrl+S",)),
+        Command(N_("Save as…"), lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
+        None,
+        Command(N_("Choose a problem…"), lambda w: w.data.pick_problem(), ("Ctrl+P",)),
+        Command(N_("Open data…"), lambda w: w.data.choose_file(), ("Ctrl+Shift+O",)),
+        None,
+        Command(N_("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
+    ),
+    N_("&Edit"): (
+        Command(N_("Undo"), lambda w: w.session.undo(), ("Ctrl+Z",), enabled=lambda w: w.session.document.can_undo),
+        Command(
+            N_("Redo"),
+            lambda w: w.session.redo(),
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            enabled=lambda w: w.session.document.can_redo,
+        ),
+        None,
+        Command(N_("Paste data"), lambda w: w.data.paste(), ("Ctrl+V",)),
+        None,
+        Command(N_("Add a run"), lambda w: w.session.edit(edits.new_run(w.session.scene)), ("Ctrl+R",)),
+        Command(
+            N_("Branch the run at this step"),
+            lambda w: w.session.edit(
+                edits.branch_run(w.session.scene, w.session.scene.selected, w.session.playback.step)
+            ),
+            ("Ctrl+B",),
+        ),
+        Command(
+            N_("Pin the trail as a ghost"),
+            lambda w: w.session.edit(edits.pin_run(w.session.scene, w.session.scene.selected)),
+            ("Ctrl+G",),
+        ),
+        Command(N_("Fair race: tune every rate"), lambda w: w.tune(), ("Ctrl+T",)),
+    ),
+    N_("&View"): (
+        Submenu(N_("Layers"), lambda w, menu: fill_layers_menu(menu, w.session)),
+        Submenu(N_("Show one pane alone"), _enlarge),
+        Command(N_("Zoom in"), lambda w: _zoom(w, 1.5), ("Ctrl++", "Ctrl+=")),
+        Command(N_("Zoom out"), lambda w: _zoom(w, 1 / 1.5), ("Ctrl+-",)),
+        Command(N_("Reset the view"), lambda w: reset_view(w.session), ("0", "Ctrl+0")),
+        None,
+        Submenu(N_("Theme"), _themes),
+        Submenu(N_("Language"), _languages),
+    ),
+    N_("&Play"): (
+        Command(N_("Play or pause"), lambda w: w.session.playback.toggle(), ("Space",), yielding=True),
+        Command(N_("Step forward"), lambda w: step_by(w.session, 1), ("Right",), yielding=True),
+        Command(N_("Step back"), lambda w: step_by(w.session, -1), ("Left",), yielding=True),
+        Command(N_("Restart"), lambda w: w.session.playback.seek(0), ("Home",), yielding=True),
+        Command(N_("Go to the end"), lambda w: step_by(w.session, w.session.scene.steps), ("End",), yielding=True),
+        Command(N_("Extend the race"), lambda w: extend(w.session), ("E",)),
+        None,
+        Command(N_("Faster"), lambda w: set_speed(w.session, 2 * w.session.scene.steps_per_second), ("+", "=")),
+        Command(N_("Slower"), lambda w: set_speed(w.session, w.session.scene.steps_per_second / 2), ("-",)),
+    ),
+    N_("&Lesson"): (
+        Submenu(N_("Built-in lessons"), lambda w, menu: w.files.fill_built_in(menu)),
+        None,
+        Command(N_("Present"), lambda w: w.toggle_presenting(), ("F5", "Shift+F5")),
+        Command(N_("Go on: play, reveal, next scene"), lambda w: lecture.advance(w.session), ("PgDown",)),
+        Command(N_("Go back"), lambda w: lecture.retreat(w.session), ("PgUp",)),
+        Command(N_("Reveal"), lambda w: w.session.reveal(not w.session.revealed), ("R",)),
+        Command(N_("Blank the screen"), lambda w: w.blank(), ("B", "."), enabled=lambda w: w.session.presenting),
+        None,
+        Command(N_("Next scene"), lambda w: w.session.go_to(w.session.document.index + 1), ("Ctrl+PgDown",)),
+        Command(N_("Previous scene"), lambda w: w.session.go_to(w.session.document.index - 1), ("Ctrl+PgUp",)),
+        Command(
+            N_("Add the current state as a scene"), lambda w: edit_scenes(w.session, scene_edits.add_scene), ("Ctrl+M",)
+        ),
+    ),
+    N_("&Help"): (Command(N_("About Gradient Descent Studio"), _about),),
+}
+
+# Keys that stand in no menu.
+KEYS = (
+    Command("", lambda w: w.escape(), ("Esc",), yielding=True),
+    *(Command("", lambda w, n=n: w.view.board.toggle_number(n), (str(n),)) for n in range(1, 5)),  # type: ignore[misc]
+)

@@ -1,0 +1,75 @@
+"""Starting the window."""
+
+import gc
+import signal
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from gdstudio.paths import RESOURCES
+from gdstudio.session.collector import collect_on_gui_thread
+from gdstudio.session.document import Document
+from gdstudio.window.appearance import apply_language
+from gdstudio.window.crash import report_errors
+from gdstudio.window.main_window import MainWindow
+from gdstudio.window.preferences import PreferenceFile, state_folder
+
+_FIRST_RACE_S = 0.5  # before the window shows, nobody is kept waiting by a longer slice
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the command line asks for."""
+
+    step: int | None = None
+    play: bool = False
+    present: bool = False
+    size: tuple[int, int] | None = None
+    language: str | None = None
+
+
+class _Application(QApplication):
+    window: MainWindow
+
+    def event(self, event: QEvent) -> bool:
+        """macOS sends a double-clicked file as an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent):
+            self.window.files.open(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def open_window(document: Document, opening: Opening, folder: Path) -> MainWindow:
+    apply_language(opening.language or PreferenceFile(folder).current.language)
+    window = MainWindow(document, folder, presenting=opening.present)
+    session = window.session
+    if not session.snapshot.race.complete:
+        session.snapshot.race.advance(_FIRST_RACE_S)
+        session.playback.computed.emit()
+    if opening.step is not None or opening.play:
+        session.playback.seek(opening.step or 0)
+    if opening.size:
+        window.resize(*opening.size)
+    window.show()
+    if opening.play:
+        session.playback.play()
+    window.files.opened()
+    window.files.offer_recovery()
+    return window
+
+
+def run(document: Document, opening: Opening) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = _Application(["gdstudio"])
+    application.setStyle("Fusion")
+    application.setDesktopFileName("gdstudio")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
+    collect_on_gui_thread()
+    window = application.window = open_window(document, opening, state_folder())
+    report_errors(state_folder(), window.session.notified.emit)
+    gc.freeze()  # what start-up made lives as long as the program, so no collection need look at it again
+    application.exec()
+    window.session.close()

@@ -1,0 +1,185 @@
+"""The shell: it holds the session, shows one view of it, and answers the window system."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from gdstudio import tables
+from gdstudio.editors.data_sources import DataSources
+from gdstudio.figures.look import Look
+from gdstudio.i18n import _
+from gdstudio.session.document import Document
+from gdstudio.session.recovery import Recovery
+from gdstudio.session.session import Session
+from gdstudio.window.appearance import apply_language, apply_theme, resolve_theme
+from gdstudio.window.banner import Banners
+from gdstudio.window.fair_race import start_fair_race
+from gdstudio.window.lesson_files import LessonFiles
+from gdstudio.window.menus import Menus, finish_typing
+from gdstudio.window.preferences import PreferenceFile
+from gdstudio.window.style import style_sheet
+from gdstudio.window.views import PresenterView, StudioView
+
+
+class MainWindow(QMainWindow):
+    session: Session
+    preferences: PreferenceFile
+    files: LessonFiles
+    data: DataSources
+    view: StudioView | PresenterView
+
+    def __init__(self, document: Document, folder: Path, *, presenting: bool = False) -> None:
+        """`folder` keeps the preferences and unsaved work."""
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setMinimumSize(800, 560)
+        self.preferences = PreferenceFile(folder)
+        self.session = Session(document, self)
+        self.look = Look()
+        self.banners = Banners(self, self.look, self.session.jobs)
+        self._recovery = Recovery(self.session, folder / "recovery")
+        self.files = LessonFiles(self, self.session, self.preferences, self.banners, self._recovery)
+        self._layout = dict(self.preferences.current.layout)
+        self._menus: Menus | None = None
+        self._blank: QWidget | None = None
+        self._windowed = Qt.WindowState.WindowNoState
+        self.session.changed.connect(self._show_title)
+        self.session.notified.connect(self.banners.tell)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
+        if not self.restoreGeometry(self._remembered("window")):
+            self.resize(
+                self.screen()
+                .availableSize()
+                .boundedTo(self.screen().availableSize() * 0.9)
+                .expandedTo(self.minimumSize())
+            )
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self.toggle_presenting() if presenting else self.rebuild()
+
+    def _remembered(self, name: str) -> QByteArray:
+        return QByteArray.fromHex(self._layout.get(name, "").encode())
+
+    def _remember_layout(self) -> None:
+        if isinstance(view := self.centralWidget(), StudioView):
+            view.board.toggle(None)
+            states = {each.objectName(): each.saveState() for each in view.findChildren(QSplitter)}
+            self._layout |= {
+                name: bytes(state.data()).hex() for name, state in (states | {"window": self.saveGeometry()}).items()
+            }
+
+    def rebuild(self) -> None:
+        """Widgets hold no state of their own, so a new theme, language or mode simply makes them again."""
+        finish_typing()
+        self._remember_layout()
+        self.session.end_drag()
+        size, presenting = self.screen().size(), self.session.presenting
+        scale = round(1.4 * min(size.width() / 1024, size.height() / 768) ** 0.75, 2) if presenting else 1
+        self.look = self.banners.look = Look(resolve_theme(self.preferences.current.theme), max(scale, 1))
+        if old := self.takeCentralWidget():
+            old.deleteLater()
+        apply_theme(self.look)
+        self.setStyleSheet(style_sheet(Look(self.look.theme)))
+        self.data = DataSources(self.session, Look(self.look.theme), self)
+        if presenting:
+            self.view = PresenterView(self.session, self.look, self.toggle_presenting)
+            self.view.setStyleSheet(style_sheet(self.look))
+        else:
+            self.view = StudioView(self.session, self.look, self.data, self.toggle_presenting, self.tune)
+            for each in self.view.findChildren(QSplitter):
+                each.restoreState(self._remembered(each.objectName()))
+        if self._menus:
+            self._menus.remove()
+        self._menus = Menus(self)
+        self.setMenuBar(self._menus.bar)
+        self._menus.bar.setVisible(not presenting)
+        self.setCentralWidget(self.view)
+        self.view.show()
+        self.setFocus()
+        self.banners.arrange()
+        self._show_title()
+
+    def set_theme(self, name: str) -> None:
+        self.preferences.set(theme=name)
+        self.rebuild()
+
+    def set_language(self, name: str) -> None:
+        self.preferences.set(language=name)
+        apply_language(name)
+        self.session.reveal(self.session.revealed)  # a new snapshot, with its verdicts in the new language
+        self.rebuild()
+
+    def toggle_presenting(self) -> None:
+        self.unblank()
+        self.session.set_presenting(not self.session.presenting)
+        self.rebuild()
+        if self.session.presenting:
+            self._windowed = self.windowState()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if self.session.presenting else self._windowed)
+
+    def tune(self) -> None:
+        start_fair_race(self.session, self.banners)
+
+    def blank(self) -> None:
+        if self.session.presenting:
+            self.session.playback.pause()
+            self._blank = QWidget(self)
+            self._blank.setObjectName("blank")
+            self._blank.setStyleSheet("background: black")
+            self._blank.setGeometry(self.rect())
+            self._blank.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+            self._blank.setCursor(Qt.CursorShape.BlankCursor)
+            self._blank.show()
+
+    def unblank(self) -> bool:
+        """Any command on a blank screen only brings the picture back."""
+        blank, self._blank = self._blank, None
+        if blank:
+            blank.hide()
+            blank.deleteLater()
+        return blank is not None
+
+    def escape(self) -> None:
+        if self.view.board.enlarged:
+            self.view.board.toggle(None)
+        elif self.session.presenting:
+            self.toggle_presenting()
+        self.setFocus()
+
+    def _show_title(self) -> None:
+        document = self.session.document
+        name = document.path.name if document.path else str(document.lesson.title) or _("New lesson")
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Gradient Descent Studio")
+        self.setWindowModified(document.modified)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (self._menus and self._menus.take_key(event)):
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banners.arrange()
+        if self._blank:
+            self._blank.setGeometry(self.rect())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        event.setAccepted(urls[0].isLocalFile() if urls else event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if not (urls := event.mimeData().urls()):
+            self.data.preview(event.mimeData().text())
+        elif (path := Path(urls[0].toLocalFile())).suffix.lower() in tables.SUFFIXES:
+            self.data.preview(path)
+        else:
+            self.files.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
+        if not self.files.may_leave():
+            event.ignore()
+            return
+        self._remember_layout()
+        self.preferences.set(layout=tuple(self._layout.items()))
+        self.session.close()
+        self._recovery.forget()

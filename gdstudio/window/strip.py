@@ -1,0 +1,102 @@
+"""The scene's title, notes, question and answer, with Reveal and previous and next."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser, QToolButton
+
+from gdstudio.editors.widgets import column, icon, plain_label, push_button, row, tool_button
+from gdstudio.figures.look import Look
+from gdstudio.figures.prose import Prose, scene_words
+from gdstudio.figures.text import elided
+from gdstudio.i18n import _
+from gdstudio.session.session import Session
+
+_MOST_OF_WINDOW = 0.3
+
+
+class Strip(QFrame):
+    def __init__(self, session: Session, look: Look, present: Callable[[], object]) -> None:
+        super().__init__()
+        self.setObjectName("strip")
+        self._session, self._look = session, look
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._previous = tool_button(look, "previous", _("Previous scene"), lambda: self._turn(-1))
+        self._next = tool_button(look, "next", _("Next scene"), lambda: self._turn(1))
+        self._count, self._title = plain_label(role="note"), plain_label(role="title")
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._reveal = push_button("reveal", "", lambda: session.reveal(not session.revealed))
+        self._fold = tool_button(look, "up", _("Show or hide the notes"), self._toggle)
+        leave = (
+            (look, "close", _("Leave the presentation (Esc)"))
+            if session.presenting
+            else (look, "present", _("Present (F5)"))
+        )
+        switch: QToolButton = tool_button(*leave, present)
+        self.words = QTextBrowser(openLinks=False)
+        self.words.setObjectName("words")
+        self.words.setAccessibleName(_("Notes"))
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.words.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.words.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.words.setAcceptDrops(False)
+        top = row(self._title, self._reveal, self._previous, self._count, self._next, switch, self._fold, spacing=4)
+        top.setStretch(0, 1)
+        layout = column(self, 2, (look.px(12), look.px(5), look.px(8), look.px(7)))
+        layout.addLayout(top)
+        layout.addWidget(self.words)
+        self._folded = False
+        self._shown: object = None
+        self._documents: dict[str, Prose] = {}
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _turn(self, by: int) -> None:
+        self._session.go_to(self._session.document.index + by)
+
+    def _toggle(self) -> None:
+        self._folded = not self._folded
+        self._fold.setIcon(icon("down" if self._folded else "up", self._look.theme.ink))
+        self._fit()
+
+    def _refresh(self) -> None:
+        session, scene, document = self._session, self._session.scene, self._session.document
+        texts = scene_words(scene, revealed=False), scene_words(scene, revealed=True)
+        shown = texts, scene.title, session.revealed, document.index, len(document.lesson.scene)
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self._count.setText(f"{document.index + 1} / {len(document.lesson.scene)}")
+        self._previous.setEnabled(document.index > 0)
+        self._next.setEnabled(document.index + 1 < len(document.lesson.scene))
+        self._reveal.setText(_("Hide the answer") if session.revealed else _("Reveal"))
+        self._reveal.setVisible(bool(scene.question or scene.answer))
+        font, ink, ratio = self._look.font(14), self._look.theme.ink, self.devicePixelRatioF()
+        documents = {text: self._documents.get(text) or Prose(text, font, ink, ratio) for text in dict.fromkeys(texts)}
+        self.words.setDocument(documents[texts[session.revealed]])
+        self._documents = documents
+        self._fit()
+
+    def _fit(self) -> None:
+        """As tall as the question or the answer needs, so that the reveal moves nothing."""
+        width = self.width() - self._look.px(20)
+        for document in self._documents.values():
+            document.setTextWidth(width)
+        needed = math.ceil(max(document.size().height() for document in self._documents.values())) + 1
+        most = int(_MOST_OF_WINDOW * self.window().height())
+        scrolls = Qt.ScrollBarPolicy.ScrollBarAsNeeded if needed > most else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.words.setVerticalScrollBarPolicy(scrolls)
+        self.words.setFixedHeight(min(needed, most))
+        self.words.setVisible(not self._folded and any(self._documents))
+        title = " ".join(str(self._session.scene.title or self._session.document.lesson.title).split())
+        self._title.setText(
+            elided(
+                title, self._look.font(17, bold=True), width - self._look.px(150 + 130 * (not self._reveal.isHidden()))
+            )
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
