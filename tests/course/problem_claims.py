@@ -32,9 +32,9 @@ def ring(p):
 
 
 def rosenbrock(p):
-    x, y = p.runs[1].points[20]
+    x, y = p.runs[0].points[20]
     assert y == approx(x * x, abs=0.05)
-    assert p.distances(0)[-1] < 0.2 < 1 < p.distances(1)[-1]
+    assert p.distances(1)[-1] < 0.2 < 1 < p.distances(0)[-1]
 
 
 def beale(p):

@@ -5,7 +5,7 @@ from tests.course.played import falling, shared
 
 def scene_1(p):
     assert p.verdicts[:2] == ["converged", "oscillating"]
-    rim = 2 * p.scene.problem.constants["s"]
+    rim = 2 * p.scene.problem.constants["width"]
     assert p.distances(1).max() < rim < p.distances(2)[1]
     assert p.statuses[2] == "unfinished"
     return [*p.rates, p.curvature(p.best).values[-1], p.limit(point=p.best)]
