@@ -38,13 +38,18 @@ def target_loss(scene: Scene, lowest: float) -> float:
     return lowest + TARGET_SHARE * max(first - lowest, 0.0)
 
 
-def scoreboard(scene: Scene, race: Race, landscape: Landscape) -> Scoreboard:
+def scoreboard(scene: Scene, race: Race, landscape: Landscape, step: int | None = None) -> Scoreboard:
+    """The final standings, or those at `step`. The target is the same for both, and a ghost has always finished."""
     losses = {index: race.table(index)[LOSS] for index, run in enumerate(scene.run) if not run.hidden}
     failed = {run: race.outcome(run).status in ("diverged", "undefined") for run in losses}
     lowest = landscape.lowest
     if lowest is None:
         lowest = min((float(losses[run].min()) for run in losses if not failed[run]), default=0.0)
     target = target_loss(scene, lowest)
+    for run in losses:
+        if step is not None and not scene.run[run].ghost:
+            losses[run] = losses[run][: step + 1]
+            failed[run] &= race.outcome(run)[1] <= step
     reached = {run: losses[run] <= target for run in losses if not failed[run]}
     steps = {run: int(below.argmax()) for run, below in reached.items() if below.any()}
     # Losses that differ by rounding alone are a tie.

@@ -7,6 +7,8 @@ from gdstudio.figures.fit import FitFigure
 from gdstudio.figures.legend import LegendFigure
 from gdstudio.figures.loss import LossFigure
 from gdstudio.figures.rate import RateFigure
+from gdstudio.figures.scores import ScoresFigure
+from gdstudio.figures.step import StepFigure
 from gdstudio.figures.table import TableFigure
 from gdstudio.i18n import N_, _
 from gdstudio.lesson.model import Scene
@@ -17,6 +19,8 @@ _FIGURES: dict[str, tuple[str, type[Figure]]] = {
     "rate": (N_("Rate"), RateFigure),
     "fit": (N_("Fit"), FitFigure),
     "table": (N_("Table"), TableFigure),
+    "step": (N_("Step"), StepFigure),
+    "scores": (N_("Scores"), ScoresFigure),
     "legend": (N_("Legend"), LegendFigure),
 }
 _CURVE = (N_("Curve"), CurveFigure)

@@ -6,14 +6,17 @@ from gdstudio.panes.landscape import LandscapePane
 from gdstudio.panes.legend import LegendPane
 from gdstudio.panes.pane import Pane
 from gdstudio.panes.rate import RatePane
-from gdstudio.panes.table import TablePane
+from gdstudio.panes.scores import ScoresPane
+from gdstudio.panes.scrolling import ScrollingPane
 from gdstudio.session.session import Session
 
 _WITH_GESTURES: dict[str, type[Pane]] = {
     "contour": LandscapePane,
     "rate": RatePane,
     "fit": FitPane,
-    "table": TablePane,
+    "table": ScrollingPane,
+    "step": ScrollingPane,
+    "scores": ScoresPane,
     "legend": LegendPane,
 }
 

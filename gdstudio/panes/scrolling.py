@@ -1,4 +1,4 @@
-"""The table pane, which scrolls back through the steps."""
+"""A pane whose figure has more rows than fit: it gives `row_count` and `page`, and is told how far it is `scrolled`."""
 
 from typing import Any
 
@@ -12,11 +12,11 @@ from gdstudio.panes.pane import Pane
 from gdstudio.session.session import Session
 
 
-class TablePane(Pane):
+class ScrollingPane(Pane):
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__(name, session, look)
         self.bar = QScrollBar(Qt.Orientation.Vertical, self)
-        self.bar.setAccessibleName(_("Earlier steps"))
+        self.bar.setAccessibleName(_("Scroll"))
         self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.bar.valueChanged.connect(self.invalidate)
         session.playback.ticked.connect(self._fit_bar)
@@ -32,6 +32,7 @@ class TablePane(Pane):
             self.bar.setRange(0, max(0, figure.row_count(int(self.session.position)) - figure.page))
             self.bar.setPageStep(figure.page)
             self.bar.blockSignals(False)
+            self.bar.setVisible(self.bar.maximum() > 0)
             figure.scrolled = self.bar.value()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
