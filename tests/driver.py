@@ -92,7 +92,7 @@ class Driver:
         return next((widget for widget in self.window.findChildren(kind, name) if widget.isVisible()), None)
 
     def pane(self, name):
-        return self.find(name, Pane)
+        return self.find(f"{name} pane", Pane)
 
     def picture(self, name):
         return pixels(self.pane(name).viewport().grab().toImage())

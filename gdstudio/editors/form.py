@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent, QStandardItemModel
-from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent, QStandardItemModel
+from PySide6.QtWidgets import QApplication, QCheckBox, QHBoxLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from gdstudio.editors.formula_view import FormulaView
 from gdstudio.editors.number_field import NumberField, read_number
@@ -24,6 +24,18 @@ Getter: TypeAlias = Callable[[], Any]
 Edit: TypeAlias = Callable[[Any], Scene]
 # (group, value, title); a group of "" has no heading.
 Option: TypeAlias = tuple[str, Any, str]
+
+
+class _LessonUndo(QObject):
+    """Keeps a text field from taking the keys of undo and redo: there is one history, the lesson's."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        keys = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+        return (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and any(map(event.matches, keys))
+        )
 
 
 class Form(QWidget):
@@ -71,6 +83,10 @@ class Form(QWidget):
         self._updates: list[Callable[[], object]] = []
         self._faulty: QWidget | None = None
         self.build()
+        lesson_undo = _LessonUndo(self._body)
+        for kind in (QLineEdit, QPlainTextEdit):
+            for field in self._body.findChildren(kind):
+                field.installEventFilter(lesson_undo)
         for update in self._updates:
             update()
         self._outer.addWidget(self._body)
@@ -133,7 +149,10 @@ class Form(QWidget):
         return bool(item and (item.widget() is widget or ((inner := item.layout()) and inner.indexOf(widget) >= 0)))
 
     def add(self, item: QWidget | QHBoxLayout, update: Callable[[], object] | None = None) -> None:
-        self._rows.addWidget(item) if isinstance(item, QWidget) else self._rows.addLayout(item)
+        if isinstance(item, QWidget):
+            self._rows.addWidget(item)
+        else:
+            self._rows.addLayout(item)
         if update:
             self._updates.append(update)
 

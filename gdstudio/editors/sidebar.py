@@ -58,7 +58,7 @@ class Sidebar(QTabWidget):
         layout = column(page, spacing=4, margins=(10, 8, 10, 8))
         for part in parts:
             layout.addWidget(part)
-        layout.addStretch()
+        layout.addStretch(1)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -14,8 +14,9 @@ from gdstudio.engine.track import X, Y
 from gdstudio.figures.colour_bar import BAR_MARGIN, level_labels, paint_colour_bar
 from gdstudio.figures.frame import Axis, Frame
 from gdstudio.figures.look import pen
+from gdstudio.figures.marks import Mark
 from gdstudio.figures.plane import PlaneFigure
-from gdstudio.figures.relief import contour_levels
+from gdstudio.figures.relief import Ranges, contour_levels
 from gdstudio.figures.text import name_text, number_text
 from gdstudio.formula.functions import Array
 
@@ -31,8 +32,11 @@ def _path(points: Array, offsets: NDArray[np.uint32]) -> QPainterPath:
 class ContourFigure(PlaneFigure):
     @cached_property
     def frame(self) -> Frame:
+        return self._framing(self.wanted_ranges)
+
+    def _framing(self, ranges: Ranges) -> Frame:
         names = map(name_text, self.scene.problem.parameters)
-        x, y = map(Axis, self.wanted_ranges, names)
+        x, y = map(Axis, ranges, names)
         frame = Frame.within(self.size, self.look, x, y, right=BAR_MARGIN)
         across, up = (high - low for low, high in self.snapshot.landscape.ranges)
         if not 1 / _EQUAL_UNITS_UP_TO <= across / up <= _EQUAL_UNITS_UP_TO:
@@ -54,14 +58,26 @@ class ContourFigure(PlaneFigure):
 
     def paint_backdrop(self, painter: QPainter) -> None:
         look, snapshot, view = self.look, self.snapshot, self.scene.view
-        levels = contour_levels(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, view.levels)
+        home = self._framing(snapshot.landscape.ranges).ranges
+        levels = contour_levels(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, view.levels, home)
         colors = list(look.ramp(view.colors).map(np.linspace(0, 1, len(levels) + 1), mode="qcolor"))
         self._paint_ground(painter, levels, colors)
         self.frame.paint_axes(painter, look, grid_alpha=0.07)
         labels, offset = level_labels(levels)
         title = self.scene.problem.loss_title + (f" − {number_text(offset, 14)}".replace("− −", "+ ") if offset else "")
         paint_colour_bar(painter, look, self.frame.rect, colors, labels, title)
+        if view.layers:
+            from gdstudio.figures.layers import paint_layers
+
+            paint_layers(painter, self)
         self.paint_minima(painter)
+
+    def marks(self, position: float) -> list[Mark]:
+        if not self.scene.view.layers:
+            return super().marks(position)
+        from gdstudio.figures.layers import layer_marks
+
+        return super().marks(position) + layer_marks(self, position)
 
     def _paint_ground(self, painter: QPainter, levels: list[float], colors: list[QColor]) -> None:
         relief, theme = self.relief, self.look.theme

@@ -91,17 +91,14 @@ def _spread_levels(heights: Array) -> list[float]:
 
 
 @lru_cache(maxsize=4)
-def contour_levels(field: Field, landscape: Landscape, ranges: Ranges, given: tuple[float, ...] | None) -> list[float]:
-    """The scene's levels for as long as they describe the view, so that panning does not repaint the ground."""
-    heights = _sorted_heights(field, landscape, ranges)
-    home = sorted(set(given)) if given else _spread_levels(_sorted_heights(field, landscape, landscape.ranges))
-    if not len(heights):
-        return home
-    crossing = sum(heights[0] < level < heights[-1] for level in home)
-    if home and crossing >= min(5, len(home)) and heights[len(heights) // 3] < home[-1]:
-        return home
-    zoomed = not all(
-        0.99 < (a[1] - a[0]) / (b[1] - b[0]) < 4 and a[0] <= b[0] + 1e-9 * (b[1] - b[0])
-        for a, b in zip(ranges, landscape.ranges, strict=True)
-    )
-    return _spread_levels(heights) if zoomed or not given else home
+def contour_levels(
+    field: Field, landscape: Landscape, ranges: Ranges, given: tuple[float, ...] | None, home: Ranges | None = None
+) -> list[float]:
+    """The levels of the view before zooming, `home`, for as long as they describe what is seen in `ranges`."""
+    home = home or landscape.ranges
+    levels = sorted(set(given)) if given else _spread_levels(_sorted_heights(field, landscape, home))
+    if ranges == home or not len(heights := _sorted_heights(field, landscape, ranges)):
+        return levels
+    crossing = sum(heights[0] < level < heights[-1] for level in levels)
+    describes = levels and crossing >= min(5, len(levels)) and heights[len(heights) // 4] < levels[-1]
+    return levels if describes else _spread_levels(heights)

@@ -68,9 +68,8 @@ class TableFigure(Figure):
     def _fitted(self, value: float) -> str:
         """As many digits as the column has room for, up to seven."""
         room = (self._columns[1] - self.look.px(5)) / (7 * self.look.scale)
-        return next(
-            (text for digits in range(7, 1, -1) if len(text := number_text(value, digits)) <= room), f"{value:.0e}"
-        )
+        texts = (number_text(value, digits) for digits in range(7, 1, -1))
+        return next((text for text in texts if len(text) <= room), number_text(value, 1))
 
     def _row_rect(self, index: int) -> QRectF:
         return QRectF(

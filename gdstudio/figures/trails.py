@@ -1,12 +1,12 @@
 """A figure in which each run leaves a trail."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 
 from gdstudio.engine.track import X, Y
@@ -22,9 +22,19 @@ from gdstudio.i18n import _
 from gdstudio.session.snapshot import Hover
 
 _TOGETHER_UP_TO = 8  # steps; this few are placed for all runs in one go
+_DASH_PERIOD = 6  # line widths
 _DRAFT_POINTS = 12_000
 _SEARCH_POINTS = 100_000
-_DOT_EVERY_STEP_UP_TO = 60
+_SHORT_STEPS, _SHORT_RUNS = 60, 12
+
+
+def _dashed(line: QPen, share: float) -> QPen:
+    if share == 1:
+        return line
+    line = QPen(line)
+    line.setCapStyle(Qt.PenCapStyle.FlatCap)
+    line.setDashPattern([_DASH_PERIOD * share, _DASH_PERIOD * (1 - share)])
+    return line
 
 
 class TrailFigure(Figure):
@@ -58,10 +68,15 @@ class TrailFigure(Figure):
             styles[run] = line, dot, head
         return styles
 
+    @property
+    def _short_race(self) -> bool:
+        """Single steps can be seen: each gets a dot, and one that several runs share shows all their colours."""
+        return self.scene.steps <= _SHORT_STEPS and len(self.snapshot.racing) <= _SHORT_RUNS
+
     def _dotted(self, place: int, first: int, last: int) -> range:
         """The steps after `first` that get a dot. Runs take turns, so that those that overlap can be told apart."""
         count = len(self.snapshot.racing)
-        if self.series is None and self.scene.steps <= _DOT_EVERY_STEP_UP_TO:
+        if self.series is None and self._short_race:
             return range(first + 1, last + 1)
         every = max(count, self.scene.steps // (6 if self.series is not None else 12))
         return range(first + 1 + (place * every // count - first) % every, last + 1, every)
@@ -77,7 +92,7 @@ class TrailFigure(Figure):
     def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:
         if not first < last or not self.snapshot.racing:
             return
-        if last - first <= _TOGETHER_UP_TO:
+        if last - first <= _TOGETHER_UP_TO or self._short_race:
             yield from self._short_strokes(first, last)
             return
         for run, (line, _dot, _head) in self._styles.items():
@@ -92,12 +107,27 @@ class TrailFigure(Figure):
 
     def _short_strokes(self, first: int, last: int) -> Iterator[Stroke]:
         x, y = self.place(self.snapshot.race.window(self.snapshot.racing, first, last), np.arange(first, last + 1))
-        whole = segments.inside(x, y, self.bounds)
-        lines = segments.joined(x, y)
-        for place, (line, dot, __) in enumerate(self._styles.values()):
-            dots = [step - first for step in self._dotted(place, first, last)]
-            shown = lines[place] if whole[place].all() else segments.clipped(lines[place], self.bounds)
-            yield Stroke(line, shown, dot, self._shown(x[place, dots], y[place, dots]) if dots else None)
+        lines, styles = segments.joined(x, y), self._styles.values()
+        for (line, _dot, _head), parts in zip(styles, self._shared(lines), strict=True):
+            for share, part in parts:
+                yield Stroke(_dashed(line, share), part)
+        for place, (line, dot, _head) in enumerate(styles):
+            if dots := [step - first for step in self._dotted(place, first, last)]:
+                yield Stroke(line, np.empty((0, 4)), dot, self._shown(x[place, dots], y[place, dots]))
+
+    def _shared(self, lines: Array) -> list[list[tuple[float, Array]]]:
+        """Each run's clipped segments, of `lines[run, step]`, grouped by the share of their length that it draws."""
+        clip = partial(segments.clipped, rect=self.bounds)
+        if not self._short_race:
+            within = segments.inside(lines[..., 0::2], lines[..., 1::2], self.bounds).all(axis=(1, 2))
+            return [[(1, own if within[place] else clip(own))] for place, own in enumerate(lines)]
+        alike = np.abs(lines[:, None] - lines).max(axis=-1) < 0.5
+        later = np.triu(np.ones((len(lines),) * 2, bool))[..., None]
+        shares = (alike & later).sum(axis=1) / np.maximum(alike.sum(axis=1), 1)
+        return [
+            [(share, clip(own[mine == share])) for share in sorted(set(mine.tolist()) - {0})]
+            for own, mine in zip(lines, shares, strict=True)
+        ]
 
     def _trail(self, run: int, line: QPen, first: int, last: int, draft: bool) -> Iterator[Stroke]:
         history = self.snapshot.race.tracks[run].table(last)[:, first:]
@@ -131,10 +161,16 @@ class TrailFigure(Figure):
         steps = np.arange(step, step + 1 + bool(share))
         x, y = self.place(self.snapshot.race.window(self.snapshot.racing, step, int(steps[-1])), steps)
         lines, heads = [], []
-        for (run, (line, __, head)), xs, ys in zip(self._styles.items(), x.tolist(), y.tolist(), strict=True):
-            here = xs[0] + share * (xs[-1] - xs[0]), ys[0] + share * (ys[-1] - ys[0])
-            if share:
-                lines += line_marks([(xs[0], ys[0], *here)], line, self.bounds)
+        if share:
+            x[:, 1], y[:, 1] = x[:, 0] + share * np.diff(x)[:, 0], y[:, 0] + share * np.diff(y)[:, 0]
+            for (line, _dot, _head), parts in zip(
+                self._styles.values(), self._shared(segments.joined(x, y)), strict=True
+            ):
+                lines += [mark for part, own in parts for mark in line_marks(own, _dashed(line, part), self.bounds)]
+        for (run, (_line, _dot, head)), *place in zip(
+            self._styles.items(), x[:, -1].tolist(), y[:, -1].tolist(), strict=True
+        ):
+            here = place[0], place[1]
             if self.bounds.contains(*here) and here[0] == here[0] and here[1] == here[1]:
                 heads.append(marker_mark(head, *here))
             elif np.isfinite(here).all():

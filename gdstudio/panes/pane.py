@@ -26,7 +26,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__(background=None)
         self.name, self.session, self.look = name, session, look
-        self.setObjectName(name)
+        self.setObjectName(f"{name} pane")
         self.setAccessibleName(pane_title(name, session.scene))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(False)

@@ -37,7 +37,7 @@ class Session(QObject):
         self.snapshot = Snapshot(self.scene, self.scene.race(), 0)
         self.playback = Playback(self.snapshot.race, self)
         self.playback.computed.connect(self._publish)
-        self.go_to(0)
+        self.go_to(document.index)
 
     @property
     def scene(self) -> Scene:

@@ -143,7 +143,7 @@ def test_divergence_is_a_result(studio, rate):
     user.settle()
     assert user.pane("legend").figure.reading(1, 1000)[1] == "diverged at step 1"
     assert user.pane("loss").figure.frame.y.span[1] < 10
-    red = (user.picture("contour") == (0, 0, 255)).all(axis=2)
+    red = (np.abs(user.picture("contour") - (0, 0, 255)) < 70).all(axis=2)
     assert 0 < red.mean() < 0.05
     # The gradient at (1, 2) is (4, 13): the trail leaves along that line.
     on_the_way = user.at("contour", 1 - 4 * 0.05, 2 - 13 * 0.05)

@@ -1,0 +1,270 @@
+"""The forms: runs, methods, problems and data."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QToolButton
+
+from gdstudio import api
+from gdstudio.editors.number_field import read_number
+from gdstudio.engine.optimizers import OPTIMIZERS
+from gdstudio.engine.schedules import SCHEDULES
+from gdstudio.lesson.file import preset_names
+from gdstudio.lesson.library import problem_scene
+from tests.driver import LEFT, RIGHT
+from tests.scenes import FIVE_POINTS, curve, scene
+
+
+@pytest.mark.parametrize("locale", ["en_US", "es_ES", "ru_RU"])
+def test_number_fields_read_every_spelling_under_every_locale(studio, locale):
+    QLocale.setDefault(QLocale(locale))
+    user = studio(scene())
+    for text, value in (("0.03", 0.03), ("0,04", 0.04), ("5e-2", 0.05), (" 6,5E−2 ", 0.065)):
+        user.enter("rate", text)
+        assert user.scene.run[0].rate == value
+    QLocale.setDefault(QLocale.c())
+
+
+def test_a_count_may_have_thousands_separators():
+    assert [read_number(text, whole=True) for text in ("10,000", "10.000", "10 000", "1e4")] == [10_000] * 4
+    assert read_number("10,000") == 10
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("noise", "nan", "not a number"),
+        ("noise", "-1", "at least 0"),
+        ("steps", "1000000000", "at most 200000"),
+        ("steps", "2.5", "whole number"),
+        ("formula", "9^9^9^9", "finite"),
+        ("formula", "x + __import__('os')", "no meaning"),
+    ],
+)
+def test_bad_input_is_named_beside_its_field_and_changes_nothing(studio, name, text, cause):
+    user = studio(scene())
+    user.tab("Problem")
+    user.find(name).setText(text[:-1])
+    before, picture = user.scene, user.picture("contour")
+    user.find(name).setFocus()
+    QTest.keyClicks(user.find(name), text[-1])
+    user.key("Return")
+    assert cause in user.fault()
+    assert user.scene is before
+    assert user.find(name).text() == text
+    assert (user.picture("contour") == picture).all()
+
+
+def test_a_number_that_was_typed_but_not_entered_counts_for_a_command(studio):
+    user = studio(scene())
+    user.enter("rate", "0.2", finish=False)
+    user.key("Ctrl+G")
+    assert [run.rate for run in user.scene.run] == [0.2, 0.2]
+
+
+def test_runs_are_added_duplicated_renamed_hidden_and_removed(studio):
+    user = studio(scene({"name": "first"}))
+    user.press("duplicate")
+    user.press("add")
+    user.enter("name", "<b>lr<0.1")
+    assert [run.label for run in user.scene.run] == ["first", "first 2", "<b>lr<0.1"]
+    runs = user.find("runs")
+    QTest.mouseClick(runs.viewport(), LEFT, pos=runs.visualItemRect(runs.item(1)).topLeft() + QPoint(9, 12))
+    assert user.session.snapshot.visible == [0, 2]
+    user.press("remove")
+    user.press("remove")
+    user.press("remove")
+    assert [run.label for run in user.scene.run] == ["first"]
+    assert "at least one run" in user.fault()
+
+
+def test_hiding_every_run_leaves_a_picture(studio):
+    user = studio(scene({"hidden": True}, problem=FIVE_POINTS), play=True)
+    user.until(lambda: user.playback.step > 0)
+    assert user.pane("legend").figure.entries == {}
+
+
+def test_one_slider_moves_all_rates_and_keeps_their_ratio(studio):
+    user = studio(scene({"rate": 0.1}, {"rate": 0.05}, {"rate": 0.2, "ghost": True}))
+    user.drag("rates slider", QPoint(30, 8), QPoint(20, 8))
+    first, second, ghost = (run.rate for run in user.scene.run)
+    assert first < 0.02
+    assert (second, ghost) == (pytest.approx(first / 2), 0.2)
+    user.key("Ctrl+Z")
+    assert user.scene.run[0].rate == 0.1
+
+
+def test_every_method_can_be_chosen_and_shows_its_rule(studio):
+    user = studio(scene())
+    for name, kinds in (("schedule", SCHEDULES), ("optimizer", OPTIMIZERS)):
+        for kind in kinds:
+            user.choose(name, kind)
+            assert getattr(user.scene.run[0], name).kind == kind
+            view = user.find(f"{name} rule")
+            assert len(view.formulas) == len(view.lines) > 0
+
+
+def test_a_refused_choice_is_explained_and_put_back(studio):
+    user = studio(scene({"optimizer": "adam"}))
+    user.choose("schedule", "backtracking")
+    assert "Backtracking works only" in user.fault()
+    assert user.find("schedule").currentData() == "constant"
+
+
+def test_a_schedule_is_typed_or_drawn(studio):
+    user = studio(scene())
+    user.choose("schedule", "formula")
+    user.enter("schedule.formula", "rate/2^t")
+    assert api.run(user.scene)[0].rates[:3].tolist() == [0.1, 0.05, 0.025]
+    user.choose("schedule", "points")
+    user.drag("rate", user.at("rate", 9, 0.07), user.at("rate", 8, 0.05), user.at("rate", 5, 0.04))
+    user.click("rate", user.at("rate", 14, 0.1))
+    user.click("rate", user.at("rate", 19, 0.02), RIGHT)
+    points = user.scene.run[0].schedule.values["points"]
+    assert np.array(points) == pytest.approx(np.array([(0, 1), (5, 0.4), (14, 1)]), abs=0.03)
+
+
+def test_the_limit_is_marked_and_one_click_sets_the_best_rate(studio):
+    user = studio()
+    assert user.session.snapshot.limit.label == "stability limit: 0.032633"
+    user.press("more")
+    user.press("best rate")
+    assert user.scene.run[0].rate == pytest.approx(0.030858, abs=5e-7)
+    assert "local" in studio(problem_scene("rosenbrock")).session.snapshot.limit.label
+
+
+def test_a_branch_shares_the_past_and_a_ghost_stays_behind(studio):
+    user = studio(scene({"optimizer": "momentum"}), step=8)
+    user.press("pin")
+    user.press("branch")
+    user.enter("branch rate", "0.01")
+    parent, __, branch = api.run(user.scene)
+    assert (branch.points[:9] == parent.points[:9]).all()
+    assert branch.rates[7:9].tolist() == [0.1, 0.01]
+    user.click("contour", user.at("contour", -1, 1))
+    assert (api.run(user.scene)[1].points == parent.points).all()
+
+
+def test_the_fair_race_tunes_every_rate_as_one_edit(studio):
+    user = studio(scene({"rate": 1e-4}, {"rate": 5, "optimizer": "momentum"}))
+    before = user.scene
+    user.press("fair")
+    user.until(lambda: user.scene is not before)
+    assert all(history.losses[-1] < 1 for history in api.run(user.scene))
+    user.key("Ctrl+Z")
+    assert user.scene == before
+
+
+def test_an_edit_cancels_a_fair_race(studio):
+    user = studio(scene({"rate": 1e-4}, steps=50_000))
+    user.press("fair")
+    user.enter("rate", "0.001")
+    user.until(lambda: not user.session.jobs.busy)
+    assert (user.scene.run[0].rate, user.messages) == (0.001, [])
+
+
+def test_a_surface_is_seen_as_it_is_typed(studio):
+    user = studio(scene())
+    user.tab("Problem")
+    user.enter("formula", "2x² + |y| +", finish=False)
+    assert user.scene.problem.formula == "2x² + |y| "
+    assert "ends too early" in user.fault()
+    user.enter("formula", "k·θ²")
+    user.enter("parameters", "θ")
+    user.enter("constants", "k = 0,5")
+    assert (user.fault(), user.scene.problem.constants) == ("", {"k": 0.5})
+    assert user.pane("contour").figure.frame.y.title == "Loss"
+    user.enter("constants.k", "2")
+    assert api.run(user.scene)[0].losses[0] == 2
+
+
+def test_a_start_outside_the_domain_is_refused(studio):
+    user = studio(scene(problem=curve("x - log(x)"), view={"range": [[-2, 4], [0, 5]]}))
+    user.click("contour", user.at("contour", -1, 2))
+    assert user.scene.start == (1,)
+    assert "not defined" in user.messages[0]
+
+
+def test_the_picker_shows_every_problem_and_loads_one(studio):
+    user = studio()
+    user.key("Ctrl+P")
+    buttons = user.window.findChild(QDialog).findChildren(QToolButton)
+    user.until(lambda: not any(button.icon().isNull() for button in buttons))
+    assert sorted(button.objectName() for button in buttons) == preset_names()
+    user.press("himmelblau")
+    assert user.scene.problem == problem_scene("himmelblau").problem
+    assert len(user.session.snapshot.landscape.minima) == 4
+
+
+def test_data_points_are_added_dragged_and_deleted(studio):
+    user = studio(scene({"rate": 0.01}, problem=FIVE_POINTS))
+    before = user.session.snapshot.landscape
+    user.click("fit", user.at("fit", 1.5, 10))
+    user.drag("fit", user.at("fit", 4, 12), user.at("fit", 4, 8), user.at("fit", 3.5, 3))
+    user.click("fit", user.at("fit", 0, 2), RIGHT)
+    problem = user.scene.problem
+    assert problem.x.values == pytest.approx([1, 2, 3, 3.5, 1.5], abs=0.03)
+    assert problem.y.values == pytest.approx([4, 5, 7, 3, 10], abs=0.2)
+    after = user.session.snapshot.landscape
+    assert after.ranges == before.ranges
+    assert after.minima[0][:2] == pytest.approx(np.polyfit(problem.x.values, problem.y.values, 1))
+
+
+def test_pasted_house_prices_need_no_tuning_and_standardizing_rounds_the_valley(studio):
+    user = studio()
+    rows = [f"{size};{150 * size + 20000 + 900 * (size % 7)},5" for size in range(600, 3000, 110)]
+    QApplication.clipboard().setText("\n".join(["size;price", *rows, "1200;n/a"]))
+    user.key("Ctrl+V")
+    accept = user.window.findChild(QDialogButtonBox).buttons()[0]
+    user.until(accept.isEnabled)
+    QTest.mouseClick(accept, LEFT)
+    assert (user.scene.problem.rows, user.scene.problem.columns) == (22, ("size", "price"))
+    assert "24" in user.messages[0]
+    assert all(history.losses[-1] < history.losses[0] / 2 for history in api.run(user.scene))
+    user.activate()
+    user.tab("Problem")
+    QTest.mouseClick(user.find("standardize"), LEFT, pos=QPoint(6, 8))
+    user.enter("steps", "300")
+    slope = np.polyfit(user.scene.problem.x.values, user.scene.problem.y.values, 1)[0]
+    assert user.scene.problem.standardize
+    assert user.pane("fit").figure.caption(0, 300)[1].startswith(f"y = {slope:.4g}·x")
+
+
+def test_sample_data_follows_its_noise_and_seed(studio):
+    user = studio(scene({"rate": 0.01}, problem=FIVE_POINTS))
+    user.tab("Problem")
+    user.press("sample data")
+    noisy = user.scene.problem
+    user.enter("sample noise", "0")
+    assert user.scene.problem.y.values == pytest.approx(2.3 * noisy.x.values + 1.4)
+    user.enter("sample noise", "0.2")
+    assert user.scene.problem == noisy
+
+
+def test_batches_show_epochs_and_mark_their_rows(studio):
+    user = studio(scene({"rate": 0.01, "color": "#ff0000"}, problem=FIVE_POINTS, batch=2, shuffle=False), step=4)
+    assert user.find("step count").text() == "step 4 / 20 · epoch 1.3"
+    picture = user.picture("fit")
+    points = [user.at("fit", *point) for point in zip(FIVE_POINTS["x"], FIVE_POINTS["y"], strict=True)]
+    assert [tuple(picture[p.y(), p.x()]) == (0, 0, 255) for p in points] == [False, False, True, True, False]
+
+
+def test_a_large_nonlinear_fit_is_refined_in_the_background(studio):
+    x = np.linspace(0, 3, 2000)
+    user = studio(
+        scene(problem={"model": "a*exp(-b*x)", "parameters": ["a", "b"], "loss": "mse", "x": x, "y": 1 / (1 + x)}),
+        size=(800, 560),
+    )
+    assert user.pane("contour").figure.supplied is None
+    user.settle()
+    relief = user.pane("contour").figure.relief
+    assert relief.z[3, 5] == pytest.approx(np.mean((relief.x[5] * np.exp(-relief.y[3] * x) - 1 / (1 + x)) ** 2))
+
+
+def test_the_start_can_be_typed_and_space_still_plays(studio):
+    user = studio()
+    user.tab("Problem")
+    user.enter("start 1", "1,25")
+    QTest.keyClick(user.find("start 1"), Qt.Key.Key_Space)
+    assert (user.scene.start, user.playback.playing) == ((0.5, 1.25), True)

@@ -1,0 +1,203 @@
+"""Opening, saving, and losing nothing."""
+
+import errno
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QSplitter, QWidget
+
+from gdstudio import api
+from gdstudio.lesson.library import locate
+from gdstudio.window.crash import report_errors
+from tests.driver import LEFT
+from tests.scenes import LESSON
+
+Button = QMessageBox.StandardButton
+
+
+@pytest.fixture
+def path(tmp_path):
+    path = tmp_path / "mi lección урок.gdlesson"
+    path.write_text(LESSON, encoding="utf-8")
+    return path
+
+
+def answer(*replies):
+    """Reply to the coming dialogs in turn: a button for a question, a path for a file dialog."""
+
+    def reply():
+        dialog = QApplication.activeModalWidget()
+        if replies[1:]:
+            answer(*replies[1:])
+        if isinstance(dialog, QFileDialog):
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+            dialog.findChild(QWidget, "fileNameEdit").setText(str(replies[0]))
+            dialog.accept()
+        else:
+            dialog.button(replies[0]).click()
+
+    QTimer.singleShot(30, reply)
+
+
+def drop(user, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+
+
+def test_a_built_in_lesson_is_saved_elsewhere_with_its_view_and_opens_equal(studio, tmp_path):
+    user, before = studio(), locate("schedules").read_bytes()
+    user.enter("rate", "0.02")
+    user.wheel("contour", user.at("contour", 1, 2), 2)
+    user.submenu("Layers", "Flow lines")
+    answer(locate("schedules"))
+    user.command("Save")
+    assert "never overwritten" in user.messages[0]
+    answer(tmp_path / "mine")
+    user.command("Save")
+    assert locate("schedules").read_bytes() == before
+    assert not user.window.isWindowModified()
+    assert str(tmp_path) not in (tmp_path / "mine.gdlesson").read_text(encoding="utf-8")
+    other = studio()
+    other.submenu("Open recent", f"mine.gdlesson  ({tmp_path.name})")
+    assert other.session.document.lesson == user.session.document.lesson
+    assert other.scene.view.zoom
+    assert other.scene.view.layers == ("flow",)
+
+
+def test_open_by_dialog_or_by_drop_and_a_broken_file_changes_nothing(studio, path):
+    user = studio()
+    answer(path)
+    user.command("Open…")
+    assert str(user.scene.title) == "A bowl"
+    user.enter("rate", "0.3")
+    broken = path.with_name("broken.gdlesson")
+    broken.write_text(LESSON.replace("rate", "rte"), encoding="utf-8")
+    drop(user, broken)
+    assert "broken.gdlesson" in user.messages[0]
+    assert "“rate”" in user.messages[0]
+    assert user.scene.run[0].rate == 0.3
+    answer(Button.Discard)
+    drop(user, path)
+    assert user.scene.run[0].rate == 0.25
+
+
+def test_closing_asks_about_unsaved_work(studio, path):
+    user = studio(path)
+    user.enter("rate", "0.3", finish=False)
+    answer(Button.Cancel)
+    assert not user.window.close()
+    answer(Button.Save)
+    assert user.window.close()
+    assert api.load(path).scene[0].run[0].rate == 0.3
+
+
+def test_two_windows_on_one_file_do_not_overwrite_each_other(studio, path):
+    first, second = studio(path), studio(path)
+    first.enter("rate", "0.125")
+    first.command("Save")
+    second.enter("rate", "0.4")
+    answer(Button.No, path.with_name("other.gdlesson"))
+    second.command("Save")
+    assert api.load(path).scene[0].run[0].rate == 0.125
+    assert api.load(path.with_name("other.gdlesson")).scene[0].run[0].rate == 0.4
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_a_full_or_read_only_disk_loses_nothing(studio, path, monkeypatch, code):
+    def fail(descriptor):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", fail)
+    user = studio(path)
+    user.enter("rate", "0.3")
+    user.until(lambda: user.messages)
+    assert "not protected against a crash" in user.messages[0]
+    answer(Button.Save)
+    assert not user.window.close()
+    assert os.strerror(code) in user.messages[0]
+    assert path.read_text(encoding="utf-8") == LESSON
+    assert {each.name for each in path.parent.iterdir()} == {path.name, "state"}
+    assert user.session.document.modified
+
+
+def test_work_comes_back_after_the_process_is_killed(studio, path, tmp_path):
+    script = """
+        import sys
+        from pathlib import Path
+        from PySide6.QtWidgets import QApplication
+        from tests.driver import Driver
+        application, folder = QApplication([]), Path(sys.argv[2])
+        user = Driver(Path(sys.argv[1]), folder)
+        user.enter("name", "an hour of work")
+        user.until(lambda: list(folder.glob("recovery/unsaved-*.gdlesson")))
+        print("editing", flush=True)
+        application.exec()
+    """
+    command = [sys.executable, "-c", textwrap.dedent(script), path, tmp_path / "state"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[2]) as process:
+        try:
+            assert process.stdout.readline() == "editing\n"
+            assert studio().messages == [], "a living window's work is its own"
+        finally:
+            process.kill()
+    user = studio()
+    user.press("Recover")
+    assert user.scene.run[0].label == "an hour of work"
+    assert user.window.isWindowModified()
+    user.command("Save")
+    assert api.load(path).scene[0].run[0].label == "an hour of work"
+    assert list((tmp_path / "state" / "recovery").iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "junk", [b"", b"\0\xff" * 50, b'{"theme": "pink", "layout": 3}', b'{"layout": [["body", "zz"]]}']
+)
+def test_damaged_settings_and_recovery_files_do_not_stop_the_program(studio, tmp_path, junk):
+    (tmp_path / "state" / "recovery").mkdir(parents=True)
+    (tmp_path / "state" / "preferences.json").write_bytes(junk)
+    (tmp_path / "state" / "recovery" / "unsaved-1.gdlesson").write_bytes(junk)
+    user = studio()
+    user.press("Recover")
+    assert "could not be read" in user.messages[0]
+    assert (tmp_path / "state" / "recovery" / "unsaved-1.damaged").read_bytes() == junk
+    assert len(user.scene.run) == 4
+
+
+def test_it_starts_where_no_settings_can_be_kept(studio, tmp_path):
+    (tmp_path / "state").write_text("not a folder")
+    user = studio()
+    user.submenu("Theme", "Dark")
+    assert user.window.look.theme.dark
+    assert user.window.close()
+
+
+def test_the_window_remembers_its_layout(studio):
+    user = studio()
+    user.find("body", QSplitter).moveSplitter(340, 1)
+    assert user.window.close()
+    assert studio().find("sidebar").width() == 340
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_logged_printed_and_reported(studio, tmp_path, monkeypatch, capsys):
+    user = studio()
+    user.enter("rate", "0.02")
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_errors(tmp_path, user.session.notified.emit)
+    with monkeypatch.context() as broken:
+        broken.setattr("gdstudio.figures.loss.LossFigure.paint_backdrop", lambda *arguments: 1 / 0)
+        user.tab("Linear scale")
+        user.until(lambda: user.messages)
+    assert "ZeroDivisionError" in user.messages[0]
+    assert "Traceback" in capsys.readouterr().err
+    assert "Traceback" in (tmp_path / "errors.log").read_text(encoding="utf-8")
+    user.tab("Log")
+    user.settle()
+    assert user.scene.run[0].rate == 0.02

@@ -1,0 +1,161 @@
+"""Giving and writing a lecture."""
+
+import pytest
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, QScrollBar
+
+from gdstudio.figures.look import THEMES
+from gdstudio.lesson.edits import with_view
+from gdstudio.lesson.model import Lesson
+from tests.driver import pixels
+from tests.scenes import scene
+
+
+def words(user):
+    return user.find("words").toPlainText()
+
+
+def summaries(user):
+    figure = user.pane("legend").figure
+    return [figure.reading(run, user.playback.step)[1] for run in figure.entries]
+
+
+def test_page_down_alone_gives_a_whole_lesson(studio):
+    user = studio("schedules", present=True)
+    assert user.window.isFullScreen()
+    assert user.find("sidebar") is None
+    scenes = user.session.document.lesson.scene
+    for index, expected in enumerate(scenes):
+        answer = str(expected.answer)[:20]
+        assert (user.session.document.index, user.playback.step) == (index, 0)
+        assert str(expected.question)[:15] in words(user)
+        assert {pane.name for pane in user.panes()} == {*expected.view.panes, "legend"}
+        user.key("PgDown")
+        user.until(lambda: user.playback.step > 0)
+        user.key("PgDown")
+        assert (user.playback.step, user.playback.playing) == (expected.steps, False)
+        if expected.question:
+            assert answer not in words(user)
+            assert not any(summaries(user))
+            assert user.session.snapshot.limit is None
+            user.key("PgDown")
+            assert answer in words(user)
+        assert all(summaries(user))
+        user.key("PgDown")
+    assert user.session.document.index == len(scenes) - 1
+
+
+def test_page_up_goes_back_the_same_way(studio):
+    user = studio("schedules", scene=2, present=True)
+    user.key("PgDown", "PgDown", "PgDown")
+    states = []
+    for __ in range(3):
+        user.key("PgUp")
+        states.append((user.session.document.index, user.playback.step, user.session.revealed))
+    assert states == [(1, 100, False), (1, 0, False), (0, 0, False)]
+
+
+def test_blank_escape_and_a_new_start(studio):
+    user = studio()
+    user.key("F5")
+    user.key("B")
+    assert not pixels(user.window.grab().toImage()).any()
+    user.key("PgDown")
+    assert (user.find("blank"), user.playback.playing) == (None, False)
+    user.click("contour", user.at("contour", 1, 2.5))
+    assert user.playback.playing
+    assert user.scene.start == pytest.approx((1, 2.5), abs=0.03)
+    user.enter("rates", "0.01")
+    assert {run.rate for run in user.scene.run} == {0.01}
+    user.key("Esc")
+    assert not user.window.isFullScreen()
+    assert user.find("sidebar")
+
+
+@pytest.mark.parametrize("present", [False, True])
+def test_any_pane_can_be_enlarged_alone(studio, present):
+    user = studio(present=present)
+    names = {pane.name for pane in user.panes()}
+    for key, name in (("1", "contour"), ("2", "loss"), ("3", "rate")):
+        user.key(key)
+        assert {pane.name for pane in user.panes()} == {name, "legend"}
+    user.key("Esc")
+    assert {pane.name for pane in user.panes()} == names
+
+
+def test_the_strip_reveals_turns_and_folds(studio):
+    user = studio(Lesson.of(scene=[scene(notes="Look", question="Why?", answer="Because"), scene(notes="Second")]))
+    height = user.pane("contour").height()
+    assert (words(user), user.playback.step) == ("Look\nWhy?", 0)
+    user.press("reveal")
+    assert (words(user), user.pane("contour").height()) == ("Why?\nBecause", height)
+    user.press("next")
+    assert (words(user), user.playback.step) == ("Second", 20)
+    user.press("up")
+    assert user.find("words") is None
+
+
+def test_scenes_are_added_worded_moved_and_deleted_and_all_of_it_is_undone(studio):
+    user = studio()
+    original = user.session.document.lesson
+    user.tab("Scenes")
+    user.press("add")
+    user.enter("title", "Mine")
+    QTest.keyClicks(user.find("notes"), "Let $x^2$ be *small*")
+    assert words(user) == "Let \ufffc be small"
+    user.choose("panes 1", "table")
+    user.choose("sliders 1", "run.2.schedule.power")
+    assert user.scene.view.panes == ("contour", "table", "rate")
+    assert user.scene.view.sliders == ("rates", "run.2.schedule.power")
+    user.press("down")
+    user.press("duplicate")
+    titles = [str(each.title) for each in user.session.document.lesson.scene]
+    assert titles[2:4] == ["Mine", "Mine"]
+    user.press("remove")
+    final = user.session.document.lesson
+    assert len(final.scene) == len(original.scene) + 1
+    user.key(*["Ctrl+Z"] * 8)
+    assert user.session.document.lesson == original
+    assert not user.session.document.modified
+    user.key(*["Ctrl+Shift+Z"] * 8)
+    assert user.session.document.lesson == final
+
+
+def test_a_strangers_text_stays_text_and_loads_nothing(studio, tmp_path):
+    picture = QImage(300, 60, QImage.Format.Format_RGB32)
+    picture.fill("#ff00ff")
+    picture.save(str(tmp_path / "secret.png"))
+    url = QUrl.fromLocalFile(tmp_path / "secret.png").toString()
+    text = f'<img src="{url}"> ![a]({url}) $\\newcommand{{\\a}}{{\\a\\a}}\\a$'
+    user = studio(scene({"name": text[:200]}, title=text[:200], notes=text))
+    assert "<img" in words(user)
+    assert "\ufffc" not in words(user)
+    assert user.find("words").document().resource(QTextDocument.ResourceType.ImageResource, QUrl(url)).width() == 1
+    assert not (pixels(user.window.grab().toImage()) == (255, 0, 255)).all(axis=2).any()
+    assert user.window.width() == 1024
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_themes_paint_the_panes_and_are_remembered(studio, name):
+    user = studio(step=7)
+    user.submenu("Theme", THEMES[name].title)
+    assert user.playback.step == 7
+    assert bytes(user.picture("loss")[0, 0, ::-1].tolist()).hex() == THEMES[name].paper[1:]
+    assert studio().window.look.theme is THEMES[name]
+
+
+def test_controls_have_accessible_names_and_take_the_keyboard(studio):
+    user = studio(with_view(studio().scene, detail="table"))
+    user.press("more")
+    checked = 0
+    for tab in ("Runs", "Problem", "Scenes"):
+        user.tab(tab)
+        for kind in (QAbstractButton, QAbstractSlider, QLineEdit, QComboBox):
+            for widget in user.window.findChildren(kind):
+                if widget.isVisible() and not isinstance(widget, QScrollBar | QHeaderView):
+                    assert widget.accessibleName() or (kind is QAbstractButton and widget.text()), widget
+                    assert widget.focusPolicy().value & 1, widget
+                    checked += 1
+    assert checked > 60
