@@ -17,6 +17,7 @@ from gdstudio.paths import RESOURCES
 class AboutBox(QDialog):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(_("About Gradient Descent Studio"))
 
         icon = QLabel()

@@ -80,7 +80,7 @@ def shows_warning_box(picture):
     return bottom - top < 400 and pixels_near(picture, "#ffb524") >= 50
 
 
-def watch_window(command, screenshot, shows=shows_lesson, **options):
+def watch_window(command, screenshot, shows=shows_lesson, while_open=lambda: None, **options):
     """Start a command, wait until the screen passes `shows`, and save the screen."""
     wait_until(lambda: not shows(ImageGrab.grab()), "the screen shows the picture before the program starts")
     printed = []
@@ -104,6 +104,7 @@ def watch_window(command, screenshot, shows=shows_lesson, **options):
             wait_until(appeared, "the picture never appeared")
             time.sleep(2)  # what the window loads after its first picture can fail too
             assert appeared(), "the picture went away"
+            while_open()
         finally:
             screenshot.parent.mkdir(parents=True, exist_ok=True)
             ImageGrab.grab().save(screenshot)

@@ -8,4 +8,10 @@ def write_awkward_lesson(folder):
 
 
 def contents(*folders):
-    return {path: path.read_bytes() for folder in folders for path in folder.rglob("*") if path.is_file()}
+    """The files in folders that hold, after the program has run, both lessons and settings."""
+    files = {path: path.read_bytes() for folder in folders for path in folder.rglob("*") if path.is_file()}
+    by_name = {path.name: data for path, data in files.items()}
+    assert "preferences.json" in by_name
+    # A start from the desktop prints nothing, so its errors show only here.
+    assert "errors.log" not in by_name, by_name["errors.log"].decode()
+    return files
