@@ -24,8 +24,8 @@ found = Analysis(
     hiddenimports=contents.own_modules() + collect_submodules("ziamath.fonts") + collect_submodules("ziafont.fonts"),
     datas=[(str(ROOT / "resources"), "gdstudio/resources"), *(f for p in typesetting for f in collect_data_files(p))],
     excludes=contents.UNUSED_MODULES,
-    # An exported script quotes the engine's source.
-    module_collection_mode={"gdstudio.engine": "pyz+py"},
+    # An exported script quotes the source of the engine and of the formulas' functions.
+    module_collection_mode={"gdstudio.engine": "pyz+py", "gdstudio.formula": "pyz+py"},
 )
 files = [entry for entry in found.binaries + found.datas if contents.is_wanted(entry)]
 

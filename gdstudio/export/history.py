@@ -3,10 +3,13 @@
 import csv
 from collections.abc import Iterable
 from itertools import repeat
+from pathlib import Path
 from typing import TextIO
 
-from gdstudio.api import History
+from gdstudio.api import History, _history
+from gdstudio.export.stages import completing, stage
 from gdstudio.lesson.model import Scene
+from gdstudio.progress import Progress, Work
 
 
 def spreadsheet_text(text: str) -> str:
@@ -16,9 +19,24 @@ def spreadsheet_text(text: str) -> str:
 
 def write_csv(stream: TextIO, scene: Scene, histories: Iterable[History]) -> None:
     """One row for each point. Its rate is that of the update that leaves it, so the last point has none."""
-    # Quoting all text keeps a name in one cell where the separator is a semicolon, too.
-    writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     stream.write(",".join(["run", "step", *scene.problem.parameters, "loss", "rate"]) + "\n")
     for history in histories:
-        columns = [*history.points.T.tolist(), history.losses.tolist(), [*history.rates.tolist(), ""]]
-        writer.writerows(zip(repeat(spreadsheet_text(history.name)), range(len(history.losses)), *columns))
+        _write_rows(stream, history)
+
+
+def _write_rows(stream: TextIO, history: History) -> None:
+    # Quoting all text keeps a name in one cell where the separator is a semicolon, too.
+    writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    columns = [*history.points.T.tolist(), history.losses.tolist(), [*history.rates.tolist(), ""]]
+    writer.writerows(zip(repeat(spreadsheet_text(history.name)), range(len(history.losses)), *columns))
+
+
+def write_csv_file(scene: Scene, path: Path) -> Work[None]:
+    race = scene.race()
+    yield from stage(completing(race), 0, 0.5)
+    # Excel takes a file for UTF-8 only if it begins with a byte order mark.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        write_csv(file, scene, ())
+        for run in range(len(scene.run)):
+            _write_rows(file, _history(scene, race, run))
+            yield Progress(0.5 + 0.5 * (run + 1) / len(scene.run))

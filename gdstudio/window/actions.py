@@ -57,6 +57,18 @@ def _zoom(window: "MainWindow", factor: float) -> None:
         zoom(factor)
 
 
+def _export(window: "MainWindow") -> None:
+    from gdstudio.window.export_dialog import ExportDialog
+
+    ExportDialog(window).open()
+
+
+def _copy_picture(window: "MainWindow") -> None:
+    from gdstudio.window.exporting import copy_picture
+
+    copy_picture(window)
+
+
 def _about(window: "MainWindow") -> None:
     from gdstudio.window.about import AboutBox
 
@@ -70,6 +82,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Submenu(N_("Open recent"), lambda w, menu: w.files.fill_recent(menu)),
         Command(N_("Save"), lambda w: w.files.save(), ("Ctrl+S",)),
         Command(N_("Save as…"), lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
+        Command(N_("Export…"), _export, ("Ctrl+E",)),
         None,
         Command(N_("Choose a problem…"), lambda w: w.data.pick_problem(), ("Ctrl+P",)),
         Command(N_("Open data…"), lambda w: w.data.choose_file(), ("Ctrl+Shift+O",)),
@@ -85,6 +98,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             enabled=lambda w: w.session.document.can_redo,
         ),
         None,
+        Command(N_("Copy picture"), _copy_picture, ("Ctrl+Shift+C",)),
         Command(N_("Paste data"), lambda w: w.data.paste(), ("Ctrl+V",)),
         None,
         Command(N_("Add a run"), lambda w: w.session.edit(edits.new_run(w.session.scene)), ("Ctrl+R",)),

@@ -1,0 +1,46 @@
+"""`gdstudio export`"""
+
+import argparse
+import os
+from pathlib import Path
+from typing import get_args
+
+from gdstudio.commands.arguments import add_lesson, add_step_and_size, check_range, chosen_scene
+from gdstudio.commands.progress import with_progress
+from gdstudio.export.request import TEXTS, Handout, Shot
+from gdstudio.export.writing import check_suffix, exporting
+from gdstudio.i18n import _
+from gdstudio.lesson.view import PaneName
+from gdstudio.window.system_libraries import prepare_platform, require_display_libraries
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_lesson(parser)
+    parser.add_argument("out", metavar="OUT", type=Path, help=_("the file to write; its extension picks the format"))
+    add_step_and_size(parser)
+    parser.add_argument("--pane", choices=get_args(PaneName), help=_("draw this pane alone"))
+    parser.add_argument("--theme", choices=["light", "dark", "contrast"], default="light", help=_("the colours"))
+    parser.add_argument("--handout", action="store_true", help=_("write the whole lesson as a PDF"))
+    parser.add_argument("--no-answers", action="store_true", help=_("write the handout without its answers"))
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    handout = arguments.handout or arguments.no_answers
+    suffix = check_suffix(arguments.out, (".pdf",)) if handout else check_suffix(arguments.out)
+    lesson, scene = chosen_scene(arguments)
+    if arguments.step is not None:
+        check_range("--step", arguments.step, 0, scene.steps)
+    if suffix not in TEXTS:
+        _start_drawing()
+    shot = Shot(scene, (arguments.pane,) if arguments.pane else (), arguments.step, arguments.size, arguments.theme)
+    request = Handout(lesson, not arguments.no_answers, arguments.theme) if handout else shot
+    with_progress(exporting(request, arguments.out))
+
+
+def _start_drawing() -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    require_display_libraries()
+    from gdstudio.export.headless import ensure_application
+
+    prepare_platform()
+    ensure_application()

@@ -1,0 +1,59 @@
+"""The way in: a request and a path become a file, whole or not at all. Only a drawing loads Qt."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from gdstudio.errors import InputError
+from gdstudio.export.request import ANIMATIONS, LARGEST_FRAME, PICTURES, TEXTS, Handout, Shot, default_size
+from gdstudio.files import replacing
+from gdstudio.i18n import _
+from gdstudio.lesson.model import Scene
+from gdstudio.progress import Progress, Work
+
+
+def check_suffix(path: Path, allowed: tuple[str, ...] = PICTURES + ANIMATIONS + TEXTS) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InputError(_("The file's name must end in one of: {extensions}.").format(extensions=", ".join(allowed)))
+    return path.suffix.lower()
+
+
+def exporting(request: Shot | Handout, path: Path) -> Work[Path]:
+    """It may run on any thread, as it makes its own race. Closing it early leaves `path` as it was."""
+    write = _writer(request, path)
+    with replacing(path) as scratch:
+        yield from write(scratch)
+    yield Progress(1.0, path)
+
+
+def _writer(request: Shot | Handout, path: Path) -> Callable[[Path], Work[None]]:
+    if isinstance(request, Handout):
+        from gdstudio.export.handout import write_handout
+
+        check_suffix(path, (".pdf",))
+        return partial(write_handout, request)
+    suffix = check_suffix(path)
+    if suffix in TEXTS:
+        return partial(_write_text, request.scene)
+    size = request.size or default_size(suffix)
+    if suffix in PICTURES:
+        from gdstudio.export.pictures import write_picture
+
+        return partial(write_picture, request, size)
+    if max(size) > LARGEST_FRAME:
+        raise InputError(_("An animation can have at most {limit} pixels on a side.").format(limit=LARGEST_FRAME))
+    from gdstudio.export.gif import write_gif
+    from gdstudio.export.video import write_video
+
+    return partial(write_gif if suffix == ".gif" else write_video, request, size)
+
+
+def _write_text(scene: Scene, path: Path) -> Work[None]:
+    from gdstudio.export.history import write_csv_file
+    from gdstudio.export.notebook import notebook_text
+    from gdstudio.export.script import script_text
+
+    if (suffix := path.suffix.lower()) == ".csv":
+        yield from write_csv_file(scene, path)
+    else:
+        path.write_text((script_text if suffix == ".py" else notebook_text)(scene), encoding="utf-8", newline="\n")
