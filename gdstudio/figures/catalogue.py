@@ -9,12 +9,14 @@ from gdstudio.figures.loss import LossFigure
 from gdstudio.figures.rate import RateFigure
 from gdstudio.figures.scores import ScoresFigure
 from gdstudio.figures.step import StepFigure
+from gdstudio.figures.surface import SurfaceFigure
 from gdstudio.figures.table import TableFigure
 from gdstudio.i18n import N_, _
 from gdstudio.lesson.model import Scene
 
 _FIGURES: dict[str, tuple[str, type[Figure]]] = {
     "contour": (N_("Contours"), ContourFigure),
+    "surface": (N_("3D"), SurfaceFigure),
     "loss": (N_("Loss"), LossFigure),
     "rate": (N_("Rate"), RateFigure),
     "fit": (N_("Fit"), FitFigure),

@@ -77,7 +77,7 @@ class ContourFigure(PlaneFigure):
             return super().marks(position)
         from gdstudio.figures.layers import layer_marks
 
-        return super().marks(position) + layer_marks(self, position)
+        return layer_marks(self, position) + super().marks(position)
 
     def _paint_ground(self, painter: QPainter, levels: list[float], colors: list[QColor]) -> None:
         relief, theme = self.relief, self.look.theme

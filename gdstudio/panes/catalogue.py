@@ -8,10 +8,12 @@ from gdstudio.panes.pane import Pane
 from gdstudio.panes.rate import RatePane
 from gdstudio.panes.scores import ScoresPane
 from gdstudio.panes.scrolling import ScrollingPane
+from gdstudio.panes.surface import SurfacePane
 from gdstudio.session.session import Session
 
 _WITH_GESTURES: dict[str, type[Pane]] = {
     "contour": LandscapePane,
+    "surface": SurfacePane,
     "rate": RatePane,
     "fit": FitPane,
     "table": ScrollingPane,

@@ -1,0 +1,113 @@
+"""One update as arrows: the push of the gradient, the push of the momentum, and the step really taken."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from gdstudio.engine.track import Track
+from gdstudio.figures.frame import Frame, round_step
+from gdstudio.figures.layers_arrows import paint_arrows, stretch
+from gdstudio.figures.look import Look, pen, shade
+from gdstudio.figures.marks import Mark, line_marks
+from gdstudio.figures.segments import bounds, clipped
+from gdstudio.figures.text import draw_text, text_width
+from gdstudio.formula.functions import Array
+from gdstudio.i18n import _
+
+_LEGIBLE = 44  # pixels; shorter arrows are enlarged, and say by how much
+_MOST_ENLARGED = 1e5
+_FARTHEST = 1e12
+
+
+class Push(NamedTuple):
+    label: str
+    # In the plot's coordinates.
+    vector: Array
+
+
+@np.errstate(all="ignore")
+def pushes(track: Track, t: int) -> dict[str, Push]:
+    """By kind: "step", and "gradient" and "momentum" where the step is more than the gradient's push."""
+    update = track.update(t)
+    point = np.array(update.before[:2])
+    step, downhill = np.array(update.after[:2]) - point, -update.rate * np.array(update.gradient)
+    if track.plan.optimizer.kind in ("gd", "alternating") or np.allclose(step, downhill, rtol=1e-9, atol=0):
+        return {"step": Push(_("step = −μ × gradient"), step)}
+    parts = {"gradient": Push(_("−μ × gradient"), downhill)}
+    if track.plan.optimizer.kind in ("momentum", "nesterov"):
+        parts["momentum"] = Push(_("momentum"), step - downhill)
+    return {"step": Push(_("step"), step)} | parts
+
+
+@np.errstate(all="ignore")
+def step_marks(look: Look, frame: Frame, origin: Array, parts: dict[str, Push]) -> list[Mark]:
+    rect, theme = frame.rect, look.theme
+    vectors = {kind: part.vector * stretch(frame) for kind, part in parts.items()}
+    longest = float(np.max([np.hypot(*vector) for vector in vectors.values()]))
+    if not rect.contains(*origin) or not look.px(_LEGIBLE) / _MOST_ENLARGED < longest < _FARTHEST:
+        return []
+    factor = max(1, round(round_step(look.px(_LEGIBLE) / longest)))
+    tips = {kind: origin + factor * vector for kind, vector in vectors.items()}
+    colors = {"step": theme.ink, "gradient": theme.danger, "momentum": theme.runs[2]}
+    marks: list[Mark] = []
+    if "momentum" in tips:
+        sides = [(*tips[kind], *tips["step"]) for kind in ("gradient", "momentum")]
+        marks += line_marks(sides, pen(theme.muted, 1.2 * look.scale, style=Qt.PenStyle.DashLine), rect)
+    arrows = {kind: np.array([[*origin, *tip]]) for kind, tip in tips.items() if len(_shown(origin, tip, rect))}
+    marks += [_arrow_mark(look, arrow, colors[kind], rect) for kind, arrow in arrows.items()]
+    shafts = np.concatenate([np.linspace(*_shown(origin, tip, rect), 12) for tip in map(tips.get, arrows)])
+    taken: list[QRectF] = []
+    for kind in arrows:
+        taken.append(_free_place(look, parts[kind].label, _shown(origin, tips[kind], rect), shafts, taken, rect))
+        marks.append(_tag(look, parts[kind].label, colors[kind], taken[-1]))
+    if factor > 1:
+        text = _("arrows enlarged {factor} times").format(factor=factor)
+        box = _tag_box(look, text)
+        box.moveBottomRight(rect.bottomRight() - QPointF(look.px(8), look.px(8)))
+        marks.append(_tag(look, text, theme.ink, box))
+    return marks
+
+
+def _shown(origin: Array, tip: Array | None, rect: QRectF) -> Array:
+    """The ends of the part of an arrow that is in view."""
+    return clipped(np.append(origin, np.asarray(tip))[None], rect).reshape(-1, 2)
+
+
+def _arrow_mark(look: Look, arrow: Array, color: str, rect: QRectF) -> Mark:
+    def paint(painter: QPainter) -> None:
+        paint_arrows(painter, arrow, look.theme.paper, 5.5 * look.scale, look.px(15), rect)
+        paint_arrows(painter, arrow, color, 3 * look.scale, look.px(15), rect)
+
+    return Mark(bounds(clipped(arrow, rect), look.px(16)), paint)
+
+
+def _tag_box(look: Look, text: str) -> QRectF:
+    return QRectF(0, 0, text_width(text, look.font(13, bold=True)) + look.px(10), look.px(20))
+
+
+def _free_place(look: Look, text: str, ends: Array, shafts: Array, taken: list[QRectF], rect: QRectF) -> QRectF:
+    """Beyond the tip or beside the shaft, wherever the label covers least."""
+    (origin, tip), size = ends, _tag_box(look, text)
+    ahead = (tip - origin) / (np.hypot(*(tip - origin)) or 1)
+    aside, half = ahead[::-1] * (1, -1), np.array([size.width(), size.height()]) / 2
+    choices = []
+    for gap in (look.px(9), look.px(30)):
+        for anchor, way in ((tip, ahead), *((at, s * aside) for at in (tip, (origin + tip) / 2) for s in (1, -1))):
+            middle = anchor + way * gap + np.clip(2 * way, -1, 1) * half
+            middle = np.clip(middle, half + rect.topLeft().toTuple(), rect.bottomRight().toTuple() - half)
+            box = size.translated(*(middle - half))
+            covered = (np.abs(shafts - middle) < half + look.px(4)).all(axis=1).sum()
+            choices.append((covered + 50 * sum(map(box.intersects, taken)), box))
+    return min(choices, key=lambda choice: choice[0])[1]
+
+
+def _tag(look: Look, text: str, color: str, box: QRectF) -> Mark:
+    def paint(painter: QPainter) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(shade(look.theme.paper, 0.88))
+        painter.drawRoundedRect(box, look.px(5), look.px(5))
+        draw_text(painter, box.center().x(), box.center().y(), text, look.font(13, bold=True), color, anchor=0.5)
+
+    return Mark(box.adjusted(-1, -1, 1, 1), paint)
