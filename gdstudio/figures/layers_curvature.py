@@ -7,7 +7,7 @@ from gdstudio.analysis.stability import Curvature
 from gdstudio.figures.frame import Frame
 from gdstudio.figures.layers_arrows import stretch
 from gdstudio.figures.look import Look, pen
-from gdstudio.figures.marks import Mark, label_mark, line_marks
+from gdstudio.figures.marks import Mark, line_marks
 from gdstudio.figures.segments import joined
 from gdstudio.figures.text import number_text
 from gdstudio.formula.functions import Array
@@ -53,4 +53,4 @@ def curvature_marks(look: Look, frame: Frame, curvature: Curvature | None, centr
         if curvature.values[0] > 0:
             outline = joined(*(centre + np.cos(_TURN) * axes[0] + np.sin(_TURN) * axes[1]).T)
             marks += line_marks(outline, pen(theme.ink, 2.2 * look.scale), rect)
-    return [*marks, label_mark(look, curvature_caption(curvature), rect.right(), rect.top(), rect, gap=8)]
+    return marks

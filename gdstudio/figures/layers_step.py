@@ -55,12 +55,13 @@ def step_marks(look: Look, frame: Frame, origin: Array, parts: dict[str, Push]) 
     if "momentum" in tips:
         sides = [(*tips[kind], *tips["step"]) for kind in ("gradient", "momentum")]
         marks += line_marks(sides, pen(theme.muted, 1.2 * look.scale, style=Qt.PenStyle.DashLine), rect)
-    arrows = {kind: np.array([[*origin, *tip]]) for kind, tip in tips.items() if len(_shown(origin, tip, rect))}
-    marks += [_arrow_mark(look, arrow, colors[kind], rect) for kind, arrow in arrows.items()]
-    shafts = np.concatenate([np.linspace(*_shown(origin, tip, rect), 12) for tip in map(tips.get, arrows)])
+    arrows = {kind: np.append(origin, tip)[None] for kind, tip in tips.items()}
+    shown = {kind: ends.reshape(2, 2) for kind, arrow in arrows.items() for ends in clipped(arrow, rect)}
+    marks += [_arrow_mark(look, arrows[kind], colors[kind], rect) for kind in shown]
+    shafts = np.array([np.linspace(tail, tip, 12) for tail, tip in shown.values()]).reshape(-1, 2)
     taken: list[QRectF] = []
-    for kind in arrows:
-        taken.append(_free_place(look, parts[kind].label, _shown(origin, tips[kind], rect), shafts, taken, rect))
+    for kind, ends in shown.items():
+        taken.append(_free_place(look, parts[kind].label, ends, shafts, taken, rect))
         marks.append(_tag(look, parts[kind].label, colors[kind], taken[-1]))
     if factor > 1:
         text = _("arrows enlarged {factor} times").format(factor=factor)
@@ -68,11 +69,6 @@ def step_marks(look: Look, frame: Frame, origin: Array, parts: dict[str, Push]) 
         box.moveBottomRight(rect.bottomRight() - QPointF(look.px(8), look.px(8)))
         marks.append(_tag(look, text, theme.ink, box))
     return marks
-
-
-def _shown(origin: Array, tip: Array | None, rect: QRectF) -> Array:
-    """The ends of the part of an arrow that is in view."""
-    return clipped(np.append(origin, np.asarray(tip))[None], rect).reshape(-1, 2)
 
 
 def _arrow_mark(look: Look, arrow: Array, color: str, rect: QRectF) -> Mark:

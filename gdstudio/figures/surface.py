@@ -18,7 +18,7 @@ from gdstudio.figures.look import pen
 from gdstudio.figures.markers import run_marker
 from gdstudio.figures.marks import Mark, line_marks, marker_mark
 from gdstudio.figures.plane import PlaneFigure
-from gdstudio.figures.relief import contour_levels, quick_relief, refined_relief
+from gdstudio.figures.relief import Relief, contour_levels, quick_relief, refined_relief
 from gdstudio.figures.surface_box import Box, floor_scale
 from gdstudio.figures.surface_camera import TALL, Camera, Horizon
 from gdstudio.figures.surface_mesh import paint_mesh, palette
@@ -63,9 +63,13 @@ class SurfaceFigure(PlaneFigure):
         return height_scale(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, self.scene.view.log_height)
 
     @cached_property
+    def relief(self) -> Relief:
+        fine = None if self.moving else self.supplied
+        return fine or quick_relief(self.snapshot.objective.shown, self.frame.ranges, (_COARSE, _COARSE))
+
+    @cached_property
     def terrain(self) -> Terrain:
-        coarse = quick_relief(self.snapshot.objective.shown, self.frame.ranges, (_COARSE, _COARSE))
-        return terrain_of(coarse if self.moving else self.supplied or coarse, self.scale)
+        return terrain_of(self.relief, self.scale)
 
     @cached_property
     def camera(self) -> Camera:
@@ -110,7 +114,7 @@ class SurfaceFigure(PlaneFigure):
         levels = contour_levels(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, view.levels)
         rings = rings_of(terrain, tuple(self.scale.heights(np.array(levels)).tolist()))
         rows, columns = terrain.heights.shape
-        along_v, along_u = np.gradient(terrain.heights, 1 / (rows - 1), 1 / (columns - 1))
+        along_v, along_u = np.array(np.gradient(terrain.heights, 1 / (rows - 1), 1 / (columns - 1)))
         outline = np.concatenate([terrain.rim, terrain.lines_where(self.camera.facing(along_u, along_v), [-1e-9])])
         ink = theme.paper if theme.dark and view.colors == "heat" else theme.ink
         # Qt has a far quicker way with lines of one pixel.
@@ -203,7 +207,7 @@ class SurfaceFigure(PlaneFigure):
         here = ends[:, 0] + share * (ends[:, -1] - ends[:, 0])
         marks = list(self._start_marks)
         if share:
-            lines = [line for line, __, __ in self._styles.values()]
+            lines = [line for line, _dot, _head in self._styles.values()]
             for stroke in self._draped(list(np.hstack([ends[:, 0], here])[:, None]), lines):
                 marks += line_marks(stroke.segments, stroke.pen, self.bounds)
         return marks + list(self._heads(here / _FLOOR - 0.5))
@@ -214,7 +218,7 @@ class SurfaceFigure(PlaneFigure):
         u, v = np.nan_to_num(offsets / excess[:, None]).T + 0.5
         x, y = self.camera.pixels(u, v, np.nan_to_num(self._heights(u, v)))
         shown, hidden = segments.inside(x, y, self.bounds) & np.isfinite(excess), self.horizon.hides(u, v)
-        for at, (run, (__, __, head)) in enumerate(self._styles.items()):
+        for at, (run, (_line, _dot, head)) in enumerate(self._styles.items()):
             if shown[at] and excess[at] > 1.001:
                 yield marker_mark(run_marker(self.look, self.scene, run, hollow=True), x[at], y[at])
             elif shown[at]:

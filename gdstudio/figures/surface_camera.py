@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from gdstudio.figures.surface_terrain import Terrain, interpolated
@@ -72,12 +73,13 @@ class Horizon:
         rise[np.maximum(np.abs(u), np.abs(v)) > 0.5] = np.nan
         return cls(camera, terrain, np.fmax.accumulate(rise), np.fmin.accumulate(rise))
 
-    def hides(self, u: Array, v: Array) -> Array:
+    def hides(self, u: Array, v: Array) -> NDArray[np.bool_]:
         across, near = self.camera.turned(u, v)
         rise = self.camera.rise(near, self.terrain.at(u, v))
         # A little nearer, or the ground would hide itself.
         place = 0.5 - near / _DIAGONAL - 1.5 / len(self.top), 0.5 + across / _DIAGONAL
-        return (rise < interpolated(self.top, *place) - _GRAZE) & (rise > interpolated(self.bottom, *place) + _GRAZE)
+        top, bottom = interpolated(self.top, *place), interpolated(self.bottom, *place)
+        return np.asarray((bottom + _GRAZE < rise) & (rise < top - _GRAZE))
 
     def seen(self, lines: Array) -> Array:
         """Those of the lines on the terrain that show, as pixels."""

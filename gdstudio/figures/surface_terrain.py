@@ -9,7 +9,7 @@ import numpy as np
 
 from gdstudio.analysis.landscape import Landscape
 from gdstudio.engine.fields import Field
-from gdstudio.figures.frame import Axis, padded
+from gdstudio.figures.frame import Axis
 from gdstudio.figures.relief import Ranges, Relief, quick_relief
 from gdstudio.figures.segments import joined
 from gdstudio.figures.text import number_text
@@ -19,7 +19,7 @@ WIRES = 16  # meshes have a multiple of this many cells each way, so that the wi
 _SURVEY = 65, 65
 _SPIKE = 30  # times the height of the rest; a pole is cut off, or it would flatten everything else
 _LOG_DEPTH = 1e-3  # of the whole rise; a mesh cannot show a pit that is narrower
-_TALLEST = 1e140
+_TALLEST = 1e299
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,11 @@ def height_scale(field: Field, landscape: Landscape, ranges: Ranges, logarithmic
     low, high = low if bottom - low < reach else bottom, high if high - top < reach else top
     wells = [well.loss for well in landscape.minima if x0 <= well.x <= x1 and y0 <= well.y <= y1]
     low = min([low, *wells])
+    if not high - low > max(1e-13 * abs(low), 1e-290):
+        room = max(abs(low) / 10, 1)
+        return HeightScale(low - room, high + room, logarithmic)
     # An end that is all but a round number gets its tick.
-    low, high = padded(0 if 0 < low < 1e-4 * high else low, high, 0)
-    return HeightScale(low, high + 1e-3 * (high - low), logarithmic)
+    return HeightScale(0 if 0 < low < 1e-4 * high else low, high + 1e-3 * (high - low), logarithmic)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +109,7 @@ class Terrain:
         found = contourpy.contour_generator(
             *self.grid, np.ma.masked_invalid(values), line_type="ChunkCombinedNan"
         ).multi_lines(levels)
-        paths = [joined(*points.T) for ((points,),) in found if points is not None]  # type: ignore[union-attr, misc]
+        paths = [joined(*points.T) for ((points,),) in found if points is not None]  # type: ignore[misc]
         ends = np.concatenate([np.empty((0, 4)), *paths])
         ends = ends[np.isfinite(ends).all(axis=1)].reshape(-1, 2, 2)
         return np.dstack([ends, self.at(ends[..., 0], ends[..., 1])])
