@@ -63,6 +63,10 @@ class MapRequest:
     def over_starts(self) -> bool:
         return self.axes[0].name in START
 
+    def cell_at(self, x: float, y: float) -> dict[str, float]:
+        """What each axis sets in the cell at (x, y), which are in the axes' own units."""
+        return {axis.name: float(axis.values[axis.index(at)]) for axis, at in zip(self.axes, (x, y), strict=False)}
+
     @property
     def work(self) -> int:
         cells = math.prod(axis.count for axis in self.axes)
@@ -121,7 +125,7 @@ def _setting_axis(name: str, setting: Setting, span: Span | None, cells: int) ->
 
 def adopt(scene: Scene, run: int, request: MapRequest, x: float, y: float) -> Scene:
     """The scene in which the run is that of the cell at (x, y), in the axes' own units. The map stays where it is."""
-    values = [float(axis.values[axis.index(value)]) for axis, value in zip(request.axes, (x, y), strict=False)]
+    values = list(request.cell_at(x, y).values())
     if request.over_starts:
         if not scene.view.range:
             scene = with_view(scene, range=landscape_of(scene).ranges)

@@ -23,9 +23,14 @@ class Band(NamedTuple):
     high: Array
 
 
+def random_runs(scene: Scene) -> list[int]:
+    """Those that are not hidden, and have noise or shuffled batches."""
+    return [index for index, run in enumerate(scene.run) if not run.hidden and is_random(scene.plans[index])]
+
+
 def spread(scene: Scene, seeds: int) -> Work[dict[int, Band]]:
-    """A band for each run that is not hidden and has noise or shuffled batches, by the run's index."""
-    runs = [index for index, run in enumerate(scene.run) if not run.hidden and is_random(scene.plans[index])]
+    """A band for each of the random runs, by the run's index."""
+    runs = random_runs(scene)
     bands = yield from reporting(in_turn([_band(scene, run, seeds) for run in runs]))
     yield Progress(1.0, dict(zip(runs, bands, strict=True)))
 

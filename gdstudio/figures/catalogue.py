@@ -6,6 +6,7 @@ from gdstudio.figures.figure import Figure
 from gdstudio.figures.fit import FitFigure
 from gdstudio.figures.legend import LegendFigure
 from gdstudio.figures.loss import LossFigure
+from gdstudio.figures.map import MapFigure
 from gdstudio.figures.rate import RateFigure
 from gdstudio.figures.scores import ScoresFigure
 from gdstudio.figures.step import StepFigure
@@ -17,6 +18,7 @@ from gdstudio.lesson.model import Scene
 _FIGURES: dict[str, tuple[str, type[Figure]]] = {
     "contour": (N_("Contours"), ContourFigure),
     "surface": (N_("3D"), SurfaceFigure),
+    "map": (N_("Map"), MapFigure),
     "loss": (N_("Loss"), LossFigure),
     "rate": (N_("Rate"), RateFigure),
     "fit": (N_("Fit"), FitFigure),

@@ -1,21 +1,47 @@
 """The loss against the step."""
 
 import math
-from functools import cached_property
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtGui import QPainter
 
 from gdstudio.engine.track import LOSS
+from gdstudio.figures.bands import paint_band, paint_median
+from gdstudio.figures.figure import Need, Stroke
 from gdstudio.figures.frame import Axis, padded
+from gdstudio.figures.look import pen
 from gdstudio.figures.series import SeriesFigure
+from gdstudio.figures.text import draw_text, elided, text_width
 from gdstudio.formula.functions import Array, Numbers
-from gdstudio.i18n import _
+from gdstudio.i18n import _, ngettext
+
+if TYPE_CHECKING:
+    from gdstudio.analysis.spread import Band
 
 _MOST_DECADES = 18
+_BAND_REACH = 10  # times a run's own range of losses; a band that goes higher leaves the axis
 
 
 class LossFigure(SeriesFigure):
     series = LOSS
+
+    def need(self) -> Need | None:
+        scene = self.scene
+        if scene.view.seeds == 1 or self.snapshot.concealed:
+            return None
+        from gdstudio.analysis.spread import random_runs, spread
+
+        plans = tuple((run, scene.plans[run]) for run in random_runs(scene))
+        key = self.snapshot.objective, scene.steps, scene.view.seeds, plans
+        return Need(key, partial(spread, scene, scene.view.seeds)) if plans else None
+
+    @property
+    def bands(self) -> dict[int, "Band"]:
+        return self.supplied or {}
 
     @cached_property
     def _histories(self) -> tuple[list[Array], bool]:
@@ -26,6 +52,10 @@ class LossFigure(SeriesFigure):
             losses = race.tracks[run].table(self.snapshot.reached)[LOSS]
             histories.append(losses[: max(since, 1)] if status == "diverged" else losses)
             escapes |= status == "diverged"
+            if band := self.bands.get(run):
+                own = histories[-1]
+                ceiling = own.max() + _BAND_REACH * (own.max() - own.min())
+                histories += [np.fmin(edge, ceiling) for edge in (band.low, band.high)]
         return histories, escapes
 
     @cached_property
@@ -61,3 +91,36 @@ class LossFigure(SeriesFigure):
 
     def heights(self, values: Numbers) -> Numbers:
         return super().heights(values - self._floor)
+
+    def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:
+        """Beside its median, a run's own path is one sample among many, and is drawn fine."""
+        banded = {self.look.run_color(self.scene, run).lower() for run in self.bands}
+        for stroke in super().strokes(first, last, draft=draft):
+            color = stroke.pen.color().name() if banded else ""
+            yield replace(stroke, pen=pen(color, 0.9 * self.look.scale)) if color in banded else stroke
+
+    def backdrop_key(self) -> Hashable:
+        return super().backdrop_key(), tuple(self.look.run_color(self.scene, run) for run in self.bands)
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        super().paint_backdrop(painter)
+        if not self.bands:
+            return
+        look, frame, placed = self.look, self.frame, []
+        for run, band in self.bands.items():
+            x, y = frame.to_pixels(band.steps, self.heights(np.array(band[1:])))
+            placed.append((look.run_color(self.scene, run), x[1], y))
+        for color, x, y in placed:
+            paint_band(painter, look, color, frame.rect, x, y[::2])
+        for color, x, y in placed:
+            paint_median(painter, look, color, frame.rect, x, y[1])
+        room = frame.rect.right() - look.px(22) - text_width(frame.y.title, look.font(bold=True))
+        font = look.font(12 if text_width(self.caption, look.font(12)) < room else 10.5)
+        caption = elided(self.caption, font, room)
+        draw_text(painter, frame.rect.right(), look.px(14), caption, font, look.theme.muted, anchor=1)
+
+    @property
+    def caption(self) -> str:
+        seeds = self.scene.view.seeds
+        words = ngettext("median and 10–90% of {count} seed", "median and 10–90% of {count} seeds", seeds)
+        return words.format(count=seeds)

@@ -4,6 +4,7 @@ from gdstudio.figures.look import Look
 from gdstudio.panes.fit import FitPane
 from gdstudio.panes.landscape import LandscapePane
 from gdstudio.panes.legend import LegendPane
+from gdstudio.panes.map import MapPane
 from gdstudio.panes.pane import Pane
 from gdstudio.panes.rate import RatePane
 from gdstudio.panes.scores import ScoresPane
@@ -14,6 +15,7 @@ from gdstudio.session.session import Session
 _WITH_GESTURES: dict[str, type[Pane]] = {
     "contour": LandscapePane,
     "surface": SurfacePane,
+    "map": MapPane,
     "rate": RatePane,
     "fit": FitPane,
     "table": ScrollingPane,

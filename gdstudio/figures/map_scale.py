@@ -1,0 +1,98 @@
+"""What a map measures, as heights on an axis, and the colours that stand for them."""
+
+import math
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor
+
+from gdstudio.engine.status import FALL, RISE
+from gdstudio.figures.frame import Axis, padded
+from gdstudio.figures.look import Theme
+from gdstudio.formula.functions import Array
+from gdstudio.i18n import _
+from gdstudio.lesson.view import Measure
+
+if TYPE_CHECKING:
+    from gdstudio.analysis.maps import MapRequest, OutcomeMap
+
+# Viridis from its light end, and Okabe and Ito's colours: both can be read with any common colour blindness.
+_RAMP = ("#fde725", "#addc30", "#5ec962", "#28ae80", "#21918c", "#2c728e", "#3b528b", "#472d7b", "#440154")
+_BASINS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
+_SHADES = 128
+_MOST_DECADES = 12
+
+
+class Measured(NamedTuple):
+    axis: Axis
+    # On the axis, for each cell. NaN where the run failed, missed the target or is near no minimum.
+    heights: Array
+    failed: NDArray[np.bool_]
+
+
+@cache
+def ramp() -> list[QColor]:
+    stops = pg.ColorMap(np.linspace(0, 1, len(_RAMP)), list(_RAMP))
+    return list(stops.map(np.linspace(0, 1, _SHADES), mode="qcolor"))
+
+
+def basin_color(minimum: int) -> str:
+    return _BASINS[minimum % len(_BASINS)]
+
+
+def missed_color(theme: Theme) -> str:
+    return "#5b6472" if theme.dark else "#b9bec7"
+
+
+def _starting_loss(request: "MapRequest") -> float:
+    """The highest that the map's runs start from, and at least what is usual around the lowest minimum."""
+    field, (x, y) = request.objective.shown.thinned(64), request.template.plan.start
+    if request.over_starts:
+        x, y = (*(np.linspace(*axis.span, 7) for axis in request.axes), np.zeros(1))[:2]
+        y = y[:, None]
+    losses = field.values(x, y).ravel()
+    for minimum in request.minima[:1]:
+        around = np.outer(request.scale, (-0.1, 0.1))
+        losses = np.append(losses, field.values(minimum.x + around[0], minimum.y + around[1]).min())
+    return max(losses[np.isfinite(losses)].tolist(), default=0.0)
+
+
+@np.errstate(all="ignore")
+def measured(outcomes: "OutcomeMap", measure: Measure, loss_title: str) -> Measured:
+    request = outcomes.request
+    first, lowest = _starting_loss(request), request.minima[0].loss if request.minima else None
+    size = max(abs(first), abs(first - (lowest or 0.0))) or 1.0
+    # A short run can be far on its way out while its numbers are still finite.
+    failed = ~((outcomes.loss <= first + RISE * size) & (outcomes.loss >= first - FALL * size))
+    if measure == "minimum":
+        axis = Axis((0.4, max(len(request.minima), 1) + 0.6), _("Minimum reached"), whole=True)
+        return Measured(axis, np.where(failed | (outcomes.minimum < 0), np.nan, outcomes.minimum + 1), failed)
+    values = np.where(failed, np.nan, outcomes.steps if measure == "speed" else outcomes.loss - (lowest or 0.0))
+    known = values[np.isfinite(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (size / 10, size)
+    if measure == "speed":
+        low, high = (low, max(high, low + 1)) if len(known) else (0, request.steps)
+        return Measured(Axis((low, high), _("Steps to the target"), whole=True), values, failed)
+    if lowest is None:
+        axis = Axis(padded(low, max(low, min(high, first + size)), 0), _("Final {loss}").format(loss=loss_title))
+        return Measured(axis, np.clip(values, *axis.span), failed)
+    # Below this, a distance above the minimum is rounding error, or of no interest.
+    least = max(1e-14 * abs(lowest), abs(first - lowest) * 10.0**-_MOST_DECADES, 1e-200)
+    bottom, top = math.log10(max(low, least)), math.log10(max(min(high, 10 * abs(first - lowest)), low, least))
+    title = _("Final {loss} − minimum") if abs(lowest) > least else _("Final {loss}")
+    axis = Axis((bottom, top if top - bottom > 1e-3 else bottom + 1), title.format(loss=loss_title), logarithmic=True)
+    return Measured(axis, np.clip(np.log10(np.maximum(values, least)), *axis.span), failed)
+
+
+def cell_colors(cells: Measured, measure: Measure, theme: Theme) -> NDArray[np.uint32]:
+    """As ARGB. Where the run failed, a cell is clear."""
+    (low, high), missed = cells.axis.span, np.isnan(cells.heights)
+    if measure == "minimum":
+        colors, index = list(map(QColor, _BASINS)), (np.nan_to_num(cells.heights).astype(int) - 1) % len(_BASINS)
+    else:
+        colors, index = ramp(), np.nan_to_num((cells.heights - low) * ((_SHADES - 1) / (high - low))).astype(int)
+    index[missed], index[cells.failed] = -2, -1
+    return np.array([*(color.rgba() for color in (*colors, QColor(missed_color(theme)))), 0], np.uint32)[index]

@@ -1,0 +1,103 @@
+"""The outcome map: hovering previews a cell's run, a click adopts it, and zooming maps the new ground."""
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+
+from gdstudio.engine.track import Track
+from gdstudio.figures.look import Look
+from gdstudio.figures.map_preview import MapPreview
+from gdstudio.figures.marks import Mark
+from gdstudio.lesson.view import Span
+from gdstudio.panes.gestures import ZoomPane
+from gdstudio.panes.map_pickers import MapPickers
+from gdstudio.session.session import Session
+
+if TYPE_CHECKING:
+    from gdstudio.figures.map import MapFigure
+
+_PREVIEW_SLICE_S = 0.004
+
+
+class MapPane(ZoomPane):
+    def __init__(self, name: str, session: Session, look: Look) -> None:
+        super().__init__(name, session, look)
+        self.pickers = MapPickers(session, look, self)
+        self.preview: MapPreview | None = None
+        # The run of the cell under the pointer, and the values that make it.
+        self.previewed: tuple[list[float], Track] | None = None
+        self._preview_timer = QTimer(self, singleShot=True, interval=4)
+        self._preview_timer.timeout.connect(self.refresh_marks)
+
+    @property
+    def settled(self) -> bool:
+        return super().settled and not self._preview_timer.isActive()
+
+    def prepare(self, figure: Any) -> None:
+        if not self.preview or self.preview.figure is not figure:
+            self.pickers.refresh()
+            height = self.pickers.sizeHint().height()
+            self.pickers.setGeometry(0, figure.size[1] - height, figure.size[0], height)
+            self.pickers.setVisible(not self.session.presenting)
+            figure.reserved = 0 if self.session.presenting else height
+            if self.preview:
+                figure.earlier = self.preview.figure.supplied or self.preview.figure.earlier
+            self.preview = MapPreview(figure, self.devicePixelRatioF())
+        self.view_box.setMouseEnabled(not figure.snapshot.concealed, not (figure.snapshot.concealed or figure.is_sweep))
+        super().prepare(figure)
+
+    def _is_on_map(self, point: QPointF) -> bool:
+        return bool(not self.session.snapshot.concealed and self.figure.frame.rect.contains(point))
+
+    def cursor_at(self, point: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.CrossCursor if self._is_on_map(point) else Qt.CursorShape.ArrowCursor
+
+    def click(self, x: float, y: float) -> None:
+        from gdstudio.analysis.map_request import adopt
+
+        scene, figure = self.session.scene, self.figure
+        if not self.session.snapshot.concealed:
+            self.session.edit(adopt(scene, scene.selected, figure.request, *figure.values_at(x, y)))
+
+    def zoom_to(self, ranges: tuple[Span, Span]) -> None:
+        figure: MapFigure = self.figure
+        if figure.request.over_starts:
+            self.session.look(zoom=ranges[: len(figure.request.axes)])
+            return
+        # A setting has bounds. A view that would cross one slides back, and so keeps its size.
+        slid = []
+        for axis, shown, (low, high) in zip(
+            self._bounded(ranges), (figure.frame.x, figure.frame.y), ranges, strict=False
+        ):
+            back = 0.0 if shown.logarithmic else max(axis[0] - low, 0) + min(axis[1] - high, 0)
+            slid.append((low + back, high + back))
+        spans = self._spans((slid[0], slid[-1]))
+        self.session.look(map=self.session.scene.view.map.but(range=spans))
+
+    def _spans(self, ranges: tuple[Span, Span]) -> list[Span]:
+        corners = [self.figure.values_at(*corner) for corner in zip(*ranges, strict=True)]
+        return list(zip(*corners, strict=True))[: len(self.figure.request.axes)]
+
+    def _bounded(self, ranges: tuple[Span, Span]) -> list[Span]:
+        from gdstudio.analysis.map_request import map_request
+
+        scene = self.session.scene
+        return [axis.span for axis in map_request(scene, scene.selected, self._spans(ranges)).axes]
+
+    def extra_marks(self) -> list[Mark]:
+        if not (self.preview and self.pointer is not None and self._is_on_map(self.pointer)):
+            self.previewed = None
+            return []
+        figure: MapFigure = self.figure
+        request = figure.request
+        cell = request.cell_at(*figure.values_at(*figure.frame.pick(self.pointer)))
+        plan = request.template.but(cell).plan
+        if not self.previewed or (self.previewed[1].objective, self.previewed[1].plan) != (request.objective, plan):
+            self.previewed = list(cell.values()), Track(request.objective, plan)
+        track, deadline = self.previewed[1], time.perf_counter() + _PREVIEW_SLICE_S
+        while not track.reached(request.steps) and time.perf_counter() < deadline:
+            track.advance(request.steps)
+        if not track.reached(request.steps):
+            self._preview_timer.start()
+        return self.preview.marks(list(cell.values()), track, self.pointer)
