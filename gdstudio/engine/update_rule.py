@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from gdstudio.engine.gathering import gathered
 from gdstudio.engine.methods import Choice
 from gdstudio.engine.optimizers import OPTIMIZERS, Optimizer
 from gdstudio.formula.latex import name_latex, to_latex
@@ -56,7 +57,9 @@ class UpdateRule:
         """(g0, g1, mu, n, *state) to the next state."""
         targets = [equation.target for equation in self.equations]
         values = [dict(zip(targets, self._unrolled(axis), strict=True)) for axis in (0, 1)]
-        return Program(self._inputs, [values[axis][name] for name in self.carried for axis in (0, 1)], self.settings)
+        shared = {"mu", "n", *self.settings}
+        outputs = [gathered(values[axis][name], shared) for name in self.carried for axis in (0, 1)]
+        return Program(self._inputs, outputs, self.settings)
 
     @cached_property
     def working(self) -> Program:

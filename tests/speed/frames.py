@@ -25,16 +25,13 @@ def main():
             fps, share, memory = watch([*STUDIO, lesson, "--play", "--step", str(first)])
             peer_fps, peer_share, __ = watch([*PEER, "matplotlib", lesson, str(first)])
             ours, theirs = 1000 * share / fps, 1000 * peer_share / peer_fps
-            print(
-                f"{name:16}{ours:8.2f}{fps:5.0f}{memory:5.0f}{theirs:12.1f}{peer_fps:5.0f}{theirs / ours:7.1f}×{GOALS[name]:5}×"
-            )
+            print(f"{name:16}{ours:8.2f}{fps:5.0f}{memory:5.0f}", end="")
+            print(f"{theirs:12.1f}{peer_fps:5.0f}{theirs / ours:7.1f}×{GOALS[name]:5}×")
             met &= theirs / ours >= GOALS[name] and fps >= 59 and memory < MEMORY_GOAL
     ours, theirs = map(
         median, zip(*[(first_picture(STUDIO), first_picture([*PEER, "empty"])) for __ in range(5)], strict=True)
     )
-    print(
-        f"First picture: {ours:.2f} s, {ours / theirs:.2f}× an empty pyqtgraph window's {theirs:.2f} s (goal {START_GOAL}×)"
-    )
+    print(f"First picture: {ours:.2f} s, {ours / theirs:.2f}× an empty window's {theirs:.2f} s (goal {START_GOAL}×)")
     __, share, memory = watch(STUDIO)
     print(f"Paused: {100 * share:.2f}% of a core, {memory:.0f} MB")
     return met and ours / theirs <= START_GOAL and share < 0.002

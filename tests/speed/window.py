@@ -187,7 +187,7 @@ def main(words):
                 peer.canvas.close()
                 ratio = max(medians[drag_start], medians[drag_rate]) / drawing
                 print(
-                    f"  A drag takes {ratio:.2f}× the {drawing:.1f} ms that matplotlib needs only to draw (goal {DRAG_GOAL}×)"
+                    f"  A drag takes {ratio:.2f}× the {drawing:.1f} ms of matplotlib only drawing (goal {DRAG_GOAL}×)"
                 )
                 met = ratio <= DRAG_GOAL
         application.shutdown()
