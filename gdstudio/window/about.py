@@ -6,7 +6,7 @@ import numpy
 import pyqtgraph
 import PySide6
 from PySide6.QtCore import Qt, qVersion
-from PySide6.QtGui import QFontDatabase, QIcon
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QPlainTextEdit, QWidget
 
 from gdstudio import __version__
@@ -21,28 +21,18 @@ class AboutBox(QDialog):
         self.setWindowTitle(_("About Gradient Descent Studio"))
 
         icon = QLabel()
-        icon.setPixmap(QIcon(str(RESOURCES / "icons" / "app.svg")).pixmap(112, 112))
-        title = _label(f"Gradient Descent Studio {__version__}")
-        font = title.font()
-        font.setBold(True)
-        font.setPointSizeF(1.5 * title.fontInfo().pointSizeF())
-        title.setFont(font)
+        icon.setPixmap(self.windowIcon().pixmap(112, 112))
+        title = QLabel(f"<h2>Gradient Descent Studio {__version__}</h2>")
         self.versions = _label(_versions())
 
-        self.notices = QPlainTextEdit(readOnly=True)
+        self.notices = QPlainTextEdit(_notices(), readOnly=True)
         self.notices.setAccessibleName(_("Licence notices"))
         self.notices.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.notices.setMinimumSize(720, 340)
-        self.notices.hide()
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        self.notices_button = buttons.addButton(_("Licence notices"), QDialogButtonBox.ButtonRole.HelpRole)
-        self.notices_button.setCheckable(True)
-        self.notices_button.toggled.connect(self._show_notices)
 
         layout = QGridLayout(self)
-        layout.setSizeConstraint(QGridLayout.SizeConstraint.SetFixedSize)
         layout.setContentsMargins(20, 20, 20, 16)
         layout.setHorizontalSpacing(18)
         layout.setVerticalSpacing(10)
@@ -51,13 +41,11 @@ class AboutBox(QDialog):
         layout.addWidget(title, 0, 1)
         layout.addWidget(_label(_("Race optimizers and learning-rate schedules, live.")), 1, 1)
         layout.addWidget(self.versions, 2, 1)
-        layout.addWidget(self.notices, 3, 0, 1, 2)
-        layout.addWidget(buttons, 4, 0, 1, 2)
-
-    def _show_notices(self, shown: bool) -> None:
-        if shown:
-            self.notices.setPlainText(_notices())
-        self.notices.setVisible(shown)
+        layout.addWidget(_label(_("Licence notices")), 3, 0, 1, 2)
+        layout.addWidget(self.notices, 4, 0, 1, 2)
+        layout.addWidget(buttons, 5, 0, 1, 2)
+        layout.setRowStretch(4, 1)
+        self.resize(760, 520)
 
 
 def _label(text: str) -> QLabel:

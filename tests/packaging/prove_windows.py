@@ -78,7 +78,7 @@ def main():
             stick = drive / "Memoria USB флешка"
             shutil.unpack_archive(artefact("windows-portable.zip"), stick)
             command = ["wine", stick / NAME / "gdstudio.exe"]
-            portable = Program("windows-portable", command, empty_folder(drive / "work"), variables)
+            portable = Program("windows-portable", command, empty_folder(stick / "work"), variables)
             # The zip holds the very files that the installer does.
             return failed + smoke_test(portable, ["formula", "window"])
 
