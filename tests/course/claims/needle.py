@@ -20,7 +20,7 @@ def scene_2(p):
 
 
 def scene_3(p):
-    gammas = np.linspace(*p.scene.view.map.range[1], 51).tolist()
+    gammas = np.linspace(*p.scene.view.map.range[1], 41).tolist()
     middles = []
     for rate in (0.3, 0.7, 1.5):
         runs = [p.alone(0, rate=rate, schedule={"kind": "exponential", "gamma": gamma}) for gamma in gammas]
