@@ -7,6 +7,7 @@ from PySide6.QtCore import QEventLoop, QLineF, QRectF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
+    QFont,
     QPageSize,
     QPainter,
     QPalette,
@@ -53,22 +54,24 @@ def write_handout(handout: Handout, path: Path) -> Work[None]:
             for piece, rect in set_out(page, _AREA):
                 with saved(painter):
                     if work := piece.paint(painter, rect):
-                        yield from stage(work, *(0.1 + 0.9 * done / len(scenes) for done in (drawn, drawn + 1)))
+                        start, end = (0.1 + 0.9 * done / len(scenes) for done in (drawn, drawn + 1))
+                        yield from stage(work, start, end)
                         drawn += 1
 
 
-def _unlink(document: QTextDocument) -> None:
-    """A link would be live in the PDF."""
+def _fit_for_print(document: QTextDocument) -> None:
+    """A link would be live in the PDF, and bold type heavier than the bundled face would be smeared from it."""
     block = document.begin()
     while block.isValid():
         for part in block.textFormats():
-            if (style := part.format).isAnchor():
-                for key in ("IsAnchor", "AnchorHref", "ForegroundBrush"):
-                    style.clearProperty(QTextFormat.Property[key])
-                cursor = QTextCursor(document)
-                cursor.setPosition(block.position() + part.start)
-                cursor.setPosition(cursor.position() + part.length, QTextCursor.MoveMode.KeepAnchor)
-                cursor.setCharFormat(style)
+            style = part.format
+            for key in ("IsAnchor", "AnchorHref", "ForegroundBrush"):
+                style.clearProperty(QTextFormat.Property[key])
+            style.setFontWeight(min(style.fontWeight(), QFont.Weight.DemiBold))
+            cursor = QTextCursor(document)
+            cursor.setPosition(block.position() + part.start)
+            cursor.setPosition(cursor.position() + part.length, QTextCursor.MoveMode.KeepAnchor)
+            cursor.setCharFormat(style)
         block = block.next()
 
 
@@ -145,7 +148,7 @@ class _Setter:
         if not markdown.strip():
             return []
         document, indent = Prose(markdown, self._look.font(13), self._theme.ink, _FORMULA_SHARPNESS), 12 * bool(bar)
-        _unlink(document)
+        _fit_for_print(document)
         document.setTextWidth(_AREA.width() - 2 * indent)
 
         def paint(strip: tuple[float, float], painter: QPainter, rect: QRectF) -> None:

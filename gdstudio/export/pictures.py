@@ -1,6 +1,5 @@
 """A sheet as PNG, SVG or PDF."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from gdstudio.export.headless import ensure_application
 from gdstudio.export.request import Shot, Size
 from gdstudio.export.sheet import Sheet
 from gdstudio.export.stages import stage
+from gdstudio.export.svg import portable
 from gdstudio.files import replacing
 from gdstudio.lesson.edits import with_view
 from gdstudio.lesson.model import Scene
@@ -22,7 +22,6 @@ from gdstudio.progress import Progress, Work
 _PROGRAM = "Gradient Descent Studio"
 _DPI = 96
 _MAP_SIZE = 1500, 1200
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def picture(shot: Shot, size: Size) -> Work[QImage]:
@@ -86,10 +85,7 @@ def _write_svg(sheet: Sheet, path: Path) -> None:
     generator.setDescription(_PROGRAM)
     with QPainter(generator) as painter:
         sheet.paint(painter)
-    text = _NOT_XML.sub("", bytes(buffer.data().data()).decode())
-    # Qt gives the size in rounded millimetres, and opens a group at every change of pen, used or not.
-    text = re.sub(r'width="[^"]*mm" height="[^"]*mm"', 'width="{}" height="{}"'.format(*sheet.size), text, count=1)
-    path.write_text(re.sub(r"<g [^<>]*>\s*</g>\s*", "", text), encoding="utf-8", newline="\n")
+    path.write_text(portable(bytes(buffer.data().data()).decode(), sheet.size), encoding="utf-8", newline="\n")
 
 
 def _write_pdf(sheet: Sheet, path: Path) -> None:

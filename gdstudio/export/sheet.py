@@ -17,6 +17,7 @@ from gdstudio.figures.catalogue import detail_pane, figure_class, main_pane, pre
 from gdstudio.figures.figure import Figure
 from gdstudio.figures.legend import legend_height
 from gdstudio.figures.look import THEMES, Look, pen
+from gdstudio.figures.map import MapFigure
 from gdstudio.figures.marks import Mark
 from gdstudio.figures.text import draw_text, text_width
 from gdstudio.i18n import _
@@ -105,8 +106,8 @@ class Sheet:
         foot = legend_height(snapshot, look, width - counter) if legend else 28 * self._counter
         for name, rect in zip(self._names, _pane_rects(self._names, width, height - foot), strict=True):
             figure = place(figure_class(name, scene), rect)
-            if name == "map" and self.shot.cells:
-                setattr(figure, "cells", self.shot.cells)  # noqa: B010
+            if isinstance(figure, MapFigure):
+                figure.cells = self.shot.cells
         if legend:
             place(figure_class("legend", scene), QRect(0, height - foot, width - counter, foot))
         if counter:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gdstudio.errors import InputError
 from gdstudio.export.request import ANIMATIONS, LARGEST_FRAME, PICTURES, TEXTS, Handout, Shot, default_size
+from gdstudio.export.stages import stage
 from gdstudio.files import replacing
 from gdstudio.i18n import _
 from gdstudio.lesson.model import Scene
@@ -22,7 +23,7 @@ def exporting(request: Shot | Handout, path: Path) -> Work[Path]:
     """It may run on any thread, as it makes its own race. Closing it early leaves `path` as it was."""
     write = _writer(request, path)
     with replacing(path) as scratch:
-        yield from write(scratch)
+        yield from stage(write(scratch), 0, 1)
     yield Progress(1.0, path)
 
 

@@ -4,7 +4,7 @@ import math
 import re
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -38,12 +38,4 @@ def draw_text(painter: QPainter, x: float, y: float, text: str, font: QFont, col
     painter.setFont(font)
     painter.setPen(QColor(color))
     left = x - anchor * text_width(text, font) if anchor else x
-    baseline = QPointF(left, y + 0.36 * font.pixelSize())
-    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
-        # The reader may lack the typeface, so the letters are outlines, under clear text that can be searched.
-        outlines = QPainterPath()
-        outlines.setFillRule(Qt.FillRule.WindingFill)
-        outlines.addText(baseline, font, text)
-        painter.fillPath(outlines, QColor(color))
-        painter.setPen(QColor(Qt.GlobalColor.transparent))
-    painter.drawText(baseline, text)
+    painter.drawText(QPointF(left, y + 0.36 * font.pixelSize()), text)

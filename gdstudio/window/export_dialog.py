@@ -94,7 +94,8 @@ class ExportDialog(QDialog):
         return picker
 
     def _side(self, name: str, label: str) -> QSpinBox:
-        side = QSpinBox(minimum=SIDES[0], maximum=SIDES[1], buttonSymbols=QSpinBox.ButtonSymbols.NoButtons)
+        side = QSpinBox(minimum=SIDES[0], maximum=SIDES[1])
+        side.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         side.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
         side.setObjectName(f"export {name}")
         side.setAccessibleName(label)
