@@ -1,7 +1,7 @@
 """The widget that shows one figure and keeps it in step with the session."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, get_args
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
@@ -11,6 +11,7 @@ from gdstudio.figures.catalogue import figure_class, pane_title
 from gdstudio.figures.figure import Figure
 from gdstudio.figures.look import Look
 from gdstudio.figures.marks import Mark
+from gdstudio.lesson.view import MainPane
 from gdstudio.panes.canvas import Canvas
 from gdstudio.progress import Progress
 from gdstudio.session.jobs import Job
@@ -53,7 +54,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
         playback = session.playback
         (playback.moved if figure_class(name, session.scene).animated else playback.ticked).connect(self._move)
         playback.toggled.connect(self._rest)
-        session.changed.connect(self.invalidate)
+        session.changed.connect(self._follow)
         session.hovered.connect(self.refresh_marks)
 
     @property
@@ -78,6 +79,18 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
     def extra_marks(self) -> list[Mark]:
         """For a subclass to add what belongs on the screen alone."""
         return []
+
+    def _follow(self) -> None:
+        """Only the main pane has a camera and layers, so the others sit out a zoom."""
+        old, new = self._figure and self._figure.snapshot, self.session.snapshot
+        if (
+            old
+            and old.subject == new.subject
+            and (self.name not in get_args(MainPane) or old.scene.view == new.scene.view)
+        ):
+            self._move()
+        else:
+            self.invalidate()
 
     def invalidate(self) -> None:
         self._figure, self._stale = None, True

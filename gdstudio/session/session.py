@@ -16,7 +16,7 @@ from gdstudio.session.playback import Playback
 from gdstudio.session.snapshot import Hover, Snapshot
 
 # What is not computed by then goes on in slices between frames.
-_AT_ONCE_S = 0.025
+_AT_ONCE_S = 0.02
 
 
 class Session(QObject):
@@ -127,7 +127,9 @@ class Session(QObject):
     def _recompute(self, position: float | None = None) -> None:
         if position is None and self.playback.finished and not self.playback.playing:
             position = self.scene.steps
-        race = self.scene.race(self.snapshot.race)
+        race, old = self.snapshot.race, self.snapshot.scene
+        if self.scene.problem is not old.problem or (self.scene.plans, self.scene.steps) != (old.plans, old.steps):
+            race = self.scene.race(race)
         race.advance(_AT_ONCE_S)
         self.snapshot, self.hover = Snapshot(self.scene, race, race.reached), None
         self._publish(position)

@@ -49,6 +49,14 @@ class Snapshot:
         return self.race.objective
 
     @cached_property
+    def subject(self) -> tuple[object, ...]:
+        """Equal for two snapshots that differ only in their words, speed, tabs or camera."""
+        scene, view = self.scene, self.scene.view
+        shown = [value for key, value in view if key not in ("zoom", "orbit", "map", "main", "detail", "layers")]
+        states = self.reached, self.concealed, self.presenting, self.previewing
+        return self.race, states, scene.run, scene.problem, scene.start, scene.target, shown
+
+    @cached_property
     def landscape(self) -> Landscape:
         return landscape_of(self.scene)
 
