@@ -14,7 +14,7 @@ from gdstudio.figures import segments
 from gdstudio.figures.colour_bar import BAR_MARGIN, paint_colour_bar
 from gdstudio.figures.figure import Need, Stroke
 from gdstudio.figures.frame import Axis, Frame
-from gdstudio.figures.look import pen
+from gdstudio.figures.look import THEMES, pen
 from gdstudio.figures.markers import run_marker
 from gdstudio.figures.marks import Mark, line_marks, marker_mark
 from gdstudio.figures.plane import PlaneFigure
@@ -26,9 +26,10 @@ from gdstudio.figures.surface_terrain import WIRES, HeightScale, Terrain, height
 from gdstudio.figures.text import name_text
 from gdstudio.figures.tints import mixed
 from gdstudio.formula.functions import Array
+from gdstudio.lesson.view import Orbit
 
-_COARSE, _FINE = 2 * WIRES + 1, 9 * WIRES + 1
-_TOGETHER_UP_TO = 64  # steps; this few are laid on the ground for all runs in one go
+_COARSE, _FINE = 2 * WIRES + 1, 12 * WIRES + 1
+_TOGETHER_UP_TO = 300  # steps; this few are laid on the ground for all runs in one go
 _EXACT_UP_TO = 50  # rows; on larger tables, trails take their heights from the mesh
 _PIECES = 60  # to a side of the floor: a long step is cut up to lie on the ground
 _MOST_PIECES = 30_000
@@ -47,6 +48,10 @@ def _flat_ended(line: QPen) -> QPen:
 class SurfaceFigure(PlaneFigure):
     # The camera is on the move, so the coarse mesh serves.
     moving = False
+
+    @cached_property
+    def orbit(self) -> Orbit:
+        return self.scene.view.orbit
 
     @cached_property
     def frame(self) -> Frame:
@@ -79,7 +84,7 @@ class SurfaceFigure(PlaneFigure):
             if _FLOOR_RECT.contains(float(across), float(down)):
                 focus = float(across) / _FLOOR, float(down) / _FLOOR, float(self.scale.heights(np.array(loss)))
         room = self.frame.rect
-        return Camera(self.scene.view.orbit, room.adjusted(0, 0, 0, -min(self.look.px(14), room.height() / 2)), focus)
+        return Camera(self.orbit, room.adjusted(0, 0, 0, -min(self.look.px(14), room.height() / 2)), focus)
 
     @cached_property
     def horizon(self) -> Horizon:
@@ -90,7 +95,7 @@ class SurfaceFigure(PlaneFigure):
         return Need(request, lambda: refined_relief(*request))
 
     def backdrop_key(self) -> Hashable:
-        return super().backdrop_key(), self.scene.view.orbit, self.scale, self.terrain
+        return super().backdrop_key(), self.orbit, self.scale, self.terrain
 
     def paint_backdrop(self, painter: QPainter) -> None:
         look, camera, shades = self.look, self.camera, palette(self.look, self.scene.view.colors)
@@ -103,7 +108,8 @@ class SurfaceFigure(PlaneFigure):
         paint_mesh(painter, self.terrain, camera, shades, self.bounds)
         self._paint_lines(painter)
         box.paint_axes(painter)
-        self.paint_minima(painter)
+        if not self.snapshot.concealed:  # a question may ask where the lowest point is
+            self.paint_minima(painter)
         painter.fillRect(self.rect.adjusted(self.bounds.right(), 0, 0, 0), QColor(look.theme.paper))
         colors = [QColor(*rgb) for rgb in shades[2::4].astype(int).tolist()]
         paint_colour_bar(painter, look, self.frame.rect, colors, *heights)
@@ -111,19 +117,18 @@ class SurfaceFigure(PlaneFigure):
     def _paint_lines(self, painter: QPainter) -> None:
         """A wire net, the contour view's lines, and an outline: they keep the shape where a projector loses shades."""
         snapshot, view, terrain, theme = self.snapshot, self.scene.view, self.terrain, self.look.theme
-        levels = contour_levels(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, view.levels)
-        rings = rings_of(terrain, tuple(self.scale.heights(np.array(levels)).tolist()))
         rows, columns = terrain.heights.shape
         along_v, along_u = np.array(np.gradient(terrain.heights, 1 / (rows - 1), 1 / (columns - 1)))
         outline = np.concatenate([terrain.rim, terrain.lines_where(self.camera.facing(along_u, along_v), [-1e-9])])
-        ink = theme.paper if theme.dark and view.colors == "heat" else theme.ink
         # Qt has a far quicker way with lines of one pixel.
-        width = 1 if self.moving else self.look.scale
-        for lines, line in (
-            (terrain.wires, pen(ink, 1, 0.15)),
-            (rings, pen(ink, width, 0.42)),
-            (outline, pen(theme.muted, 1.4 * self.look.scale)),
-        ):
+        thin, thick = (1, 1) if self.moving else (self.look.scale, 1.4 * self.look.scale)
+        if view.colors == "heat":  # its colours tell the heights
+            nets = [(terrain.wires, pen(THEMES["light"].ink, thin, 0.28))]
+        else:
+            levels = contour_levels(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, view.levels)
+            rings = rings_of(terrain, tuple(self.scale.heights(np.array(levels)).tolist()))
+            nets = [(terrain.wires, pen(theme.ink, 1, 0.16)), (rings, pen(theme.ink, thin, 0.42))]
+        for lines, line in (*nets, (outline, pen(theme.muted, thick))):
             painter.setPen(line if lines is outline else _flat_ended(line))
             segments.draw_segments(painter, segments.clipped(self.horizon.seen(lines), self.bounds))
 
@@ -137,12 +142,15 @@ class SurfaceFigure(PlaneFigure):
             return self.terrain.at(u, v)
         return self.scale.heights(field.values(x0 + u * (x1 - x0), y0 + v * (y1 - y0)))
 
-    def place(self, history: Array, steps: NDArray[np.intp]) -> tuple[Array, Array]:
-        """NaN for a point beyond the floor."""
+    def _on_ground(self, history: Array) -> tuple[Array, Array, Array]:
+        """u, v and the height, which is NaN for a point beyond the floor."""
         across, down = self._on_floor(history[X], history[Y])
         within = segments.inside(across, down, _FLOOR_RECT)
         u, v = np.where(within, across, 0) / _FLOOR, np.where(within, down, 0) / _FLOOR
-        return self.camera.pixels(u, v, np.where(within, self._heights(u, v), np.nan))
+        return u, v, np.where(within, self._heights(u, v), np.nan)
+
+    def place(self, history: Array, steps: NDArray[np.intp]) -> tuple[Array, Array]:
+        return self.camera.pixels(*self._on_ground(history))
 
     def _draped(self, trails: Sequence[Array], lines: Sequence[QPen]) -> Iterator[Stroke]:
         """Each trail's segments on the floor, laid on the ground: first what is hidden, dimmed, and then the rest."""
@@ -188,15 +196,22 @@ class SurfaceFigure(PlaneFigure):
         else:
             for run, (line, _dot, _head) in styles.items():
                 yield from self._trail(run, line, first, last, draft)
-        for place, (run, (line, dot, _head)) in enumerate(styles.items()):
-            if steps := self._dotted(place, first, snapshot.last_step(run, last)):
-                yield Stroke(line, np.empty((0, 4)), dot, self._seen(snapshot.race.table(run)[:, steps]))
+        yield from self._dots(first, last)
 
-    def _seen(self, history: Array) -> Array:
-        """The pixels of those points that are in plain view."""
-        across, down = self._on_floor(history[X], history[Y])
-        u, v = np.array([across, down])[:, segments.inside(across, down, _FLOOR_RECT)] / _FLOOR
-        return self._shown(*self.camera.pixels(u, v, np.where(self.horizon.hides(u, v), np.nan, self._heights(u, v))))
+    def _dots(self, first: int, last: int) -> Iterator[Stroke]:
+        """Those in plain view."""
+        snapshot = self.snapshot
+        tables = [
+            snapshot.race.table(run)[:, self._dotted(place, first, snapshot.last_step(run, last))]
+            for place, run in enumerate(snapshot.racing)
+        ]
+        if not (history := np.hstack(tables)).size:
+            return
+        u, v, height = self._on_ground(history)
+        x, y = self.camera.pixels(u, v, np.where(self.horizon.hides(u, v), np.nan, height))
+        cuts = np.cumsum([table.shape[1] for table in tables[:-1]], dtype=np.intp)
+        for (line, dot, _head), xs, ys in zip(self._styles.values(), np.split(x, cuts), np.split(y, cuts), strict=True):
+            yield Stroke(line, np.empty((0, 4)), dot, self._shown(xs, ys))
 
     def marks(self, position: float) -> list[Mark]:
         if not self.snapshot.racing:

@@ -16,7 +16,7 @@ from gdstudio.lesson.view import Colors
 
 _SHADES = 256
 # The lamp moves with the viewer: to the right, towards the viewer, and up.
-_LAMP = np.array([-0.56, 0.22, 0.8])
+_LAMP = np.array([-0.52, 0.3, 0.8])
 
 
 @lru_cache(maxsize=8)
@@ -40,7 +40,7 @@ def _lit(terrain: Terrain, camera: Camera, shades: Array) -> Array:
     height, along_u, along_v = map(np.nan_to_num, terrain.cells)
     right, near = camera.turned(0.5 - TALL * along_u, 0.5 - TALL * along_v)
     light = (_LAMP[0] * right + _LAMP[1] * near + _LAMP[2]) / np.sqrt(right * right + near * near + 1)
-    brightness = np.where(camera.facing(along_u, along_v) >= 0, 0.68 + 0.39 * light, 0.66 - 0.12 * light)
+    brightness = np.where(camera.facing(along_u, along_v) >= 0, 0.73 + 0.34 * light, 0.66 - 0.12 * light)
     # Shadows turn blue, not grey.
     tinted = brightness[..., None] ** np.array([1.12, 1.0, 0.82])
     rgb = np.minimum(shades[(height * (_SHADES - 1)).astype(np.intp)] * tinted, 255).astype(np.int64)

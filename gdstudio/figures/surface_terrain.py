@@ -15,7 +15,7 @@ from gdstudio.figures.segments import joined
 from gdstudio.figures.text import number_text
 from gdstudio.formula.functions import Array
 
-WIRES = 16  # meshes have a multiple of this many cells each way, so that the wires stay put when one is refined
+WIRES = 12  # meshes have a multiple of this many cells each way, so that the wires stay put when one is refined
 _SURVEY = 65, 65
 _SPIKE = 30  # times the height of the rest; a pole is cut off, or it would flatten everything else
 _LOG_DEPTH = 1e-3  # of the whole rise; a mesh cannot show a pit that is narrower

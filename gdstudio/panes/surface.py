@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut, QWheelEvent
+from PySide6.QtGui import QHideEvent, QKeySequence, QMouseEvent, QShortcut, QWheelEvent
 
 from gdstudio.figures.look import Look
 from gdstudio.lesson.view import Orbit
@@ -18,69 +18,84 @@ _ZOOM_PER_NOTCH = 1.15
 _KEYS = {"Shift+Left": (-5, 0), "Shift+Right": (5, 0), "Shift+Up": (0, -5), "Shift+Down": (0, 5)}
 
 
+def _turned(orbit: Orbit, right: float, down: float) -> Orbit:
+    azimuth, elevation = (orbit.azimuth - right + 180) % 360 - 180, min(max(orbit.elevation + down, 0), 90)
+    return orbit.but(azimuth=round(azimuth, 2), elevation=round(elevation, 2))
+
+
 class SurfacePane(Pane):
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__(name, session, look)
         self._held_at: QPointF | None = None
+        # A drag becomes an edit when it ends, so that the other panes need not repaint meanwhile.
+        self._dragged: Orbit | None = None
+        self._held_scene = session.document.index
         self._moving = QTimer(self, singleShot=True, interval=_STILL_MS)
-        self._moving.timeout.connect(self._come_to_rest)
+        self._moving.timeout.connect(self.invalidate)
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         for keys, degrees in _KEYS.items():
             QShortcut(QKeySequence(keys), self).activated.connect(partial(self._turn, *degrees))
+        session.changed.connect(self._follow_scene)
 
     @property
     def settled(self) -> bool:
         return super().settled and not self._moving.isActive()
 
+    @property
+    def _orbit(self) -> Orbit:
+        return self._dragged or self.session.scene.view.orbit
+
     def prepare(self, figure: Any) -> None:
-        figure.moving = self._moving.isActive()
+        figure.orbit, figure.moving = self._orbit, self._moving.isActive() or self._dragged is not None
 
     def zoom_by(self, factor: float) -> None:
-        orbit = self.session.scene.view.orbit
-        self._look_from(orbit.but(zoom=round(min(max(orbit.zoom * factor, 0.25), 8), 4)))
+        self._look_from(self._orbit.but(zoom=round(min(max(self._orbit.zoom * factor, 0.25), 8), 4)))
 
     def _turn(self, right: float, down: float) -> None:
-        orbit = self.session.scene.view.orbit
-        azimuth, elevation = (orbit.azimuth - right + 180) % 360 - 180, min(max(orbit.elevation + down, 0), 90)
-        self._look_from(orbit.but(azimuth=round(azimuth, 2), elevation=round(elevation, 2)))
+        self._look_from(_turned(self._orbit, right, down))
 
     def _look_from(self, orbit: Orbit) -> None:
-        self._moving.start()
-        self.session.look(orbit=orbit)
-
-    def _come_to_rest(self) -> None:
         if self._held_at is None:
-            self.invalidate()
-        else:  # painting the fine mesh would hold up the drag's next move
             self._moving.start()
+            self.session.look(orbit=orbit)
+        else:
+            self._dragged = orbit
+            self.invalidate()
+
+    def _follow_scene(self) -> None:
+        if self._held_scene != self.session.document.index:  # a clicker may turn the page mid-drag
+            self._held_at = self._dragged = None
+
+    def _let_go(self) -> None:
+        orbit, self._held_at, self._dragged = self._dragged, None, None
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        if orbit:
+            self._look_from(orbit)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._held_at = event.position()
+            self._held_at, self._held_scene = event.position(), self.session.document.index
+            self.session.set_hover(None)
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held_at is None or not event.buttons() & Qt.MouseButton.LeftButton:
+        if not event.buttons():
             self._let_go()
             super().mouseMoveEvent(event)
-            return
-        moved = (event.position() - self._held_at) * (_DEGREES_ACROSS / min(self.width(), self.height()))
-        self._held_at = event.position()
-        self._turn(moved.x(), moved.y())
+        elif self._held_at is not None:
+            moved = (event.position() - self._held_at) * (_DEGREES_ACROSS / min(self.width(), self.height()))
+            self._held_at = event.position()
+            self._turn(moved.x(), moved.y())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._let_go()
 
-    def hideEvent(self, event: Any) -> None:
-        self._let_go()
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._held_at = self._dragged = None
         super().hideEvent(event)
-
-    def _let_go(self) -> None:
-        self._held_at = None
-        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))

@@ -29,7 +29,9 @@ def report(title, frame):
 
 def measure(lesson, scene, folder):
     user = Driver(lesson, folder, scene=scene, size=(1920, 1080))
-    user.session.set_presenting(True)
+    user.window.toggle_presenting()
+    user.window.showNormal()
+    user.window.resize(1920, 1080)
     user.settle()
     surface = user.pane("surface").viewport()
     print(f"{lesson}, scene {scene}, a pane of {surface.width()} × {surface.height()}")
