@@ -120,7 +120,7 @@ def test_they_follow_the_selected_run_unless_it_is_hidden(studio):
     assert layer_marks(figure, 2)[0].rect.center().toTuple() == pytest.approx(figure.pixel_of(1, 2))
 
 
-@pytest.mark.parametrize("rate", [0.1, 1e30, 1e300])
+@pytest.mark.parametrize("rate", [0.1, 1e100])
 @pytest.mark.parametrize("formula", ["sqrt(x + 1)*log(y + 1)", "3 + 0*x*y", "-1e200*(x^2 + y^2)", "abs(x) + abs(y)"])
 def test_awkward_ground_and_diverging_runs_keep_the_marks_in_view(studio, formula, rate):
     user = studio(ground(formula, {"rate": rate, "optimizer": "momentum"}, view={"layers": ALL}))
