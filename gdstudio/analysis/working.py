@@ -1,6 +1,6 @@
 """One update of a run, worked out line by line as LaTeX, from the engine's own values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from gdstudio.engine.fields import Order
@@ -9,7 +9,8 @@ from gdstudio.engine.schedules import SCHEDULES, WARMUP, schedule_latex, uses_ho
 from gdstudio.engine.track import LOSS, Track
 from gdstudio.engine.update_rule import NEWTON_DIRECTION, update_rule
 from gdstudio.formula.latex import name_latex, number_latex, to_latex
-from gdstudio.formula.tree import names_in
+from gdstudio.formula.program import Program
+from gdstudio.formula.tree import Node, names_in
 from gdstudio.i18n import _, ngettext
 
 _ROWS_NAMED_UP_TO = 6
@@ -33,6 +34,15 @@ class Stage(NamedTuple):
 def working(track: Track, t: int, digits: int) -> list[Stage]:
     """Of the update from point `t` to the next."""
     return _Working(track, t, digits).stages()
+
+
+def _taken(expression: Node, known: Mapping[str, float]) -> Node:
+    """Of a rule with two cases, the one that applies."""
+    if expression.op != "positive":
+        return expression
+    condition, first, second = expression.args
+    names = sorted(names_in(condition))
+    return first if Program(names, [condition]).on_floats()(*(known[name] for name in names))[0] > 0 else second
 
 
 class _Working:
@@ -131,7 +141,7 @@ class _Working:
             for axis in range(len(self.names))
         ]
         # What does not derive from these is the same for both parameters, and is worked out once.
-        apart, stages = {"g", "theta"}, []
+        apart, stages, in_symbols = {"g", "theta"}, [], rule.latex()
         for index, equation in enumerate(rule.equations):
             target, lines = equation.target, []
             if names_in(equation.expression) & apart:
@@ -139,12 +149,12 @@ class _Working:
             for axis, name in enumerate(self.names):
                 left = rule.target_latex(equation) + f"_{{{name}}}" * (target in apart and len(self.names) == 2)
                 arrow = r"\leftarrow" if target in rule.carried else "="
-                filled = to_latex(equation.expression, known[axis], self.digits)
+                filled = to_latex(_taken(equation.expression, known[axis]), known[axis], self.digits)
                 known[axis][target] = result = results[axis * len(rule.equations) + index]
                 lines.append(
                     Line((f"{name if target == 'theta' else left} {arrow} {filled}",), "= " + self._number(result))
                 )
-            symbols = rule.latex()[index - len(rule.equations)]
+            symbols = in_symbols[index - len(rule.equations)]
             stages.append(Stage(symbols, lines if target in apart else lines[:1], moves=target == "theta"))
         return stages
 

@@ -20,4 +20,4 @@ def paint_band(painter: QPainter, look: Look, color: str, plot: QRectF, x: Array
 
 
 def paint_median(painter: QPainter, look: Look, color: str, plot: QRectF, x: Array, y: Array) -> None:
-    Stroke(pen(color, look.trail_width), clipped(joined(x, y), plot)).paint(painter)
+    Stroke(pen(color, 0.8 * look.trail_width), clipped(joined(x, y), plot)).paint(painter)

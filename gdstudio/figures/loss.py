@@ -97,7 +97,7 @@ class LossFigure(SeriesFigure):
         banded = {self.look.run_color(self.scene, run).lower() for run in self.bands}
         for stroke in super().strokes(first, last, draft=draft):
             color = stroke.pen.color().name() if banded else ""
-            yield replace(stroke, pen=pen(color, 0.9 * self.look.scale)) if color in banded else stroke
+            yield replace(stroke, pen=pen(color, self.look.scale, 0.4)) if color in banded else stroke
 
     def backdrop_key(self) -> Hashable:
         return super().backdrop_key(), tuple(self.look.run_color(self.scene, run) for run in self.bands)

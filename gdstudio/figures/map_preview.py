@@ -1,9 +1,10 @@
 """The run of one cell of a map: its trail and its numbers."""
 
+import math
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from gdstudio.engine.status import outcome
@@ -14,6 +15,7 @@ from gdstudio.figures.figure import Stroke
 from gdstudio.figures.frame import Frame
 from gdstudio.figures.look import pen
 from gdstudio.figures.map import MapFigure
+from gdstudio.figures.map_scale import final_title
 from gdstudio.figures.markers import Marker
 from gdstudio.figures.marks import Mark, label_mark, marker_mark, ring_mark
 from gdstudio.figures.text import name_text, number_text
@@ -30,10 +32,14 @@ class MapPreview:
         figure, look = self.figure, self.look
         x, y = figure.pixel_of(values[0], values[-1])
         marks = [ring_mark(x, y, look.px(6), pen(color, width * look.scale)) for color, width in self._halo]
-        card = label_mark(look, self.numbers(values, track), pointer.x(), pointer.y(), figure.rect)
+        words, plot = self.numbers(values, track), figure.frame.rect
         if figure.request.over_starts and not figure.is_sweep:
-            return [*self._trail(track, figure.frame, Y), *marks, card]
-        return [*marks, *self._inset(track, pointer), card]
+            # The numbers keep to a corner, out of the trail's way.
+            ends = (x, y), figure.pixels_of(*track.table(figure.request.steps)[:LOSS, -1])
+            corners = [(across, down) for across in (plot.left(), plot.right()) for down in (plot.top(), plot.bottom())]
+            corner = max(corners, key=lambda corner: min(math.dist(corner, end) for end in ends))
+            return [*self._trail(track, figure.frame, Y), *marks, label_mark(look, words, *corner, plot, gap=8)]
+        return [*marks, *self._inset(track, pointer), label_mark(look, words, pointer.x(), pointer.y(), figure.rect)]
 
     def numbers(self, values: list[float], track: Track) -> list[str]:
         request = self.figure.request
@@ -50,7 +56,7 @@ class MapPreview:
         target = _("reached {loss} at step {step}") if below.any() else _("never reached {loss}")
         return [
             *lines,
-            _("Final {loss}").format(loss=title) + f" = {number_text(losses[-1], 6)}",
+            f"{final_title(title, request.steps)} = {number_text(losses[-1], 6)}",
             target.format(loss=number_text(request.target), step=below.argmax()),
         ]
 
@@ -87,12 +93,13 @@ class MapPreview:
         return frame, image
 
     def _inset(self, track: Track, pointer: QPointF) -> list[Mark]:
-        """In the corner that is farthest from the pointer."""
+        """In the corner that is farthest from the pointer, but never over the foot of a sweep's curve."""
         (frame, image), plot, gap = self._landscape, self.figure.frame.rect, self.look.px(8)
         left = plot.left() + gap if pointer.x() > plot.center().x() else plot.right() - gap - frame.width
-        top = plot.top() + gap if pointer.y() > plot.center().y() else plot.bottom() - gap - frame.height
+        high = self.figure.is_sweep or pointer.y() > plot.center().y()
+        top = plot.top() + gap if high else plot.bottom() - gap - frame.height
         frame = Frame(round(left), round(top), frame.width, frame.height, frame.x, frame.y)
-        border: QRectF = frame.rect.adjusted(-0.5, -0.5, 0.5, 0.5)
+        border = frame.rect.adjusted(-0.5, -0.5, 0.5, 0.5)
 
         def paint(painter: QPainter) -> None:
             painter.drawImage(frame.left, frame.top, image)

@@ -28,7 +28,7 @@ _MOST_DECADES = 12
 
 class Measured(NamedTuple):
     axis: Axis
-    # On the axis, for each cell. NaN where the run failed, missed the target or is near no minimum.
+    # For each cell; the worst may lie above the axis. NaN where the run failed, missed the target or is near no minimum.
     heights: Array
     failed: NDArray[np.bool_]
 
@@ -45,6 +45,10 @@ def basin_color(minimum: int) -> str:
 
 def missed_color(theme: Theme) -> str:
     return "#5b6472" if theme.dark else "#b9bec7"
+
+
+def final_title(loss: str, steps: int) -> str:
+    return _("{loss} at step {step}").format(loss=loss, step=steps)
 
 
 def _starting_loss(request: "MapRequest") -> float:
@@ -76,15 +80,17 @@ def measured(outcomes: "OutcomeMap", measure: Measure, loss_title: str) -> Measu
     if measure == "speed":
         low, high = (low, max(high, low + 1)) if len(known) else (0, request.steps)
         return Measured(Axis((low, high), _("Steps to the target"), whole=True), values, failed)
+    title = final_title(loss_title, request.steps)
     if lowest is None:
-        axis = Axis(padded(low, max(low, min(high, first + size)), 0), _("Final {loss}").format(loss=loss_title))
-        return Measured(axis, np.clip(values, *axis.span), failed)
+        axis = Axis(padded(low, max(low, min(high, first + size)), 0), title)
+        return Measured(axis, values, failed)
     # Below this, a distance above the minimum is rounding error, or of no interest.
     least = max(1e-14 * abs(lowest), abs(first - lowest) * 10.0**-_MOST_DECADES, 1e-200)
     bottom, top = math.log10(max(low, least)), math.log10(max(min(high, 10 * abs(first - lowest)), low, least))
-    title = _("Final {loss} − minimum") if abs(lowest) > least else _("Final {loss}")
-    axis = Axis((bottom, top if top - bottom > 1e-3 else bottom + 1), title.format(loss=loss_title), logarithmic=True)
-    return Measured(axis, np.clip(np.log10(np.maximum(values, least)), *axis.span), failed)
+    if abs(lowest) > least:
+        title = final_title(_("{loss} − minimum").format(loss=loss_title), request.steps)
+    axis = Axis((bottom, top if top - bottom > 1e-3 else bottom + 1), title, logarithmic=True)
+    return Measured(axis, np.log10(np.maximum(values, least)), failed)
 
 
 def cell_colors(cells: Measured, measure: Measure, theme: Theme) -> NDArray[np.uint32]:
@@ -93,6 +99,7 @@ def cell_colors(cells: Measured, measure: Measure, theme: Theme) -> NDArray[np.u
     if measure == "minimum":
         colors, index = list(map(QColor, _BASINS)), (np.nan_to_num(cells.heights).astype(int) - 1) % len(_BASINS)
     else:
-        colors, index = ramp(), np.nan_to_num((cells.heights - low) * ((_SHADES - 1) / (high - low))).astype(int)
+        shares = (np.fmin(np.fmax(cells.heights, low), high) - low) / (high - low)
+        colors, index = ramp(), (shares * (_SHADES - 1)).astype(int)
     index[missed], index[cells.failed] = -2, -1
     return np.array([*(color.rgba() for color in (*colors, QColor(missed_color(theme)))), 0], np.uint32)[index]

@@ -106,7 +106,7 @@ class ScoresFigure(ScrolledFigure):
         look, (names, losses, steps), y = self._type, self._edges, self.heading_height / 2
         bold, theme = look.font(12, bold=True), look.theme
         loss = _("Final loss") if step >= self.scene.steps else _("Loss at step {step}").format(step=step)
-        target = _("Steps to {loss}").format(loss=number_text(self._at(step)[0].target, 4 if self._wide else 3))
+        target = _("Steps to {loss}").format(loss=number_text(self._at(step)[0].target, 4))
         columns = (loss, losses, losses - names, not self.by_steps), (target, steps, steps - losses, self.by_steps)
         for text, right, room, chosen in columns:
             room -= look.px(6)

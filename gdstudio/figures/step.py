@@ -42,10 +42,16 @@ class _Style(NamedTuple):
     # Where the numbers begin when they stand beside the rules; 0 when they stand below.
     column: float
     margin: float
+    # From the first parameter's numbers to the second's when they share a row; else 0.
+    pair: float = 0
 
 
 def _boxes(line: "Line") -> list[Box]:
     return [lay_out(piece) for piece in (*line.pieces, line.result)]
+
+
+def _width(line: "Line") -> float:
+    return sum(box.width for box in _boxes(line))
 
 
 def _height(boxes: list[Box]) -> float:
@@ -79,21 +85,29 @@ class StepFigure(ScrolledFigure):
         least, width = _SMALLEST * look.scale, self.size[0] - look.px(26)
         if self.size[0] < look.px(_WIDE) and self.size[1] < look.px(300):
             return _Style(least, 0, look.px(10))
-        stages = self._working(min(2, self.scene.steps - 1))
+        # The first steps often have round numbers, and so short lines.
+        last = min(self.scene.steps - 1, self.snapshot.race.tracks[self.scene.selected].last)
+        early, stages = self._working(min(1, last)), self._working(min(15, last))
         rules = max(lay_out(stage.rule).width for stage in stages)
-        numbers = 1.08 * max(sum(box.width for box in _boxes(line)) for stage in stages for line in stage.lines)
-        heights = [
-            (_height([lay_out(stage.rule)]), sum(_height(_boxes(line)) for line in stage.lines), bool(stage.note))
-            for stage in stages
-        ]
-        room = self.shown.height() - look.px(8)
-        below = min(width / max(rules, numbers + _INDENT), room / sum(a + b + 2 * _GAP for a, b, __ in heights))
-        column = max(rules, 8) + _GUTTER
-        beside = min(width / (column + numbers + 1), room / sum(max(a + note, b) + 4 * _GAP for a, b, note in heights))
-        size = min(max(below, beside, least), _LARGEST * look.scale)
-        if beside >= min(below, size) and (column + numbers) * size <= width:
-            return _Style(size, column * size, max(look.px(10), (width - (column + numbers) * size) / 2))
-        return _Style(size, 0, max(look.px(10), (width - max(rules, numbers + _INDENT, 20) * size) / 2))
+        numbers = 1.04 * max(_width(line) for stage in early + stages for line in stage.lines)
+        half = 1.04 * max((_width(line) for s in early + stages if len(s.lines) == 2 for line in s.lines), default=0)
+        column, below, beside, paired = max(rules, 8) + _GUTTER, 0.0, 0.0, 0.0
+        for stage in stages:
+            rule, lines = _height([lay_out(stage.rule)]), [_height(_boxes(line)) for line in stage.lines]
+            below += rule + sum(lines) + 2 * _GAP
+            beside += max(rule + bool(stage.note), sum(lines)) + 4 * _GAP
+            paired += max(rule + bool(stage.note), *lines) + 4 * _GAP
+        # Each way to set the page, in ems: its width and height, then `column` and `pair`. Ties go to the first.
+        ways = (
+            (column + numbers, beside, column, 0),
+            (column + max(numbers, 2 * half + _GUTTER), paired, column, half + _GUTTER),
+            (max(rules, numbers + _INDENT), below, 0, 0),
+        )
+        room, most = self.shown.height() - look.px(8), _LARGEST * look.scale
+        fitting = [way for way in ways if way[0] * least <= width] or [ways[-1]]
+        across, down, column, pair = max(fitting, key=lambda way: min(width / way[0], room / way[1], most))
+        size = max(least, min(width / across, room / down, most))
+        return _Style(size, column * size, max(look.px(10), (width - max(across, 20) * size) / 2), pair * size)
 
     @cached_property
     def _words(self) -> Look:
@@ -108,16 +122,18 @@ class StepFigure(ScrolledFigure):
         return self._laid_out[1]
 
     def _block(self, stage: "Stage", top: float) -> _Block:
-        (size, column, left), theme = self._style, self.look.theme
+        (size, column, left, pair), theme = self._style, self.look.theme
         right, gap = self.size[0] - self.look.px(6) - left, _GAP * size * (2 if column else 0.7)
         formulas: list[_Placed] = []
         below = start = top + gap
         if stage.rule:
             below = self._flow(formulas, [(lay_out(stage.rule), theme.accent)], left, right, start)
         end = start if column else below
-        for line in stage.lines:
-            indent = column or _INDENT * size * bool(stage.rule)
-            end = self._flow(formulas, [(box, theme.ink) for box in _boxes(line)], left + indent, right, end)
+        indent, pair = column or _INDENT * size * bool(stage.rule), pair * (len(stage.lines) == 2)
+        for index, line in enumerate(stage.lines):
+            parts, x = [(box, theme.ink) for box in _boxes(line)], left + indent + index * pair
+            stop = x + pair - size / 2 if pair and not index else right
+            end = max(end, self._flow(formulas, parts, x, stop, start if pair else end))
         end = max(end, below + size * bool(column and stage.note))
         return _Block(stage, QRectF(left, top, right - left, end + gap - top), formulas)
 
@@ -177,7 +193,7 @@ class StepFigure(ScrolledFigure):
 
     def _paint_note(self, painter: QPainter, block: _Block) -> None:
         """Under the rule where that has its own column, and else at the end of the first row."""
-        (size, column, left), font, first = self._style, self._words.font(11), block.formulas[0]
+        (size, column, left, __), font, first = self._style, self._words.font(11), block.formulas[0]
         x, y, anchor = block.rect.right(), first.baseline - 0.3 * size, 1
         room = x - size / 2 - max(f.left + f.box.width * f.size for f in block.formulas if f.baseline == first.baseline)
         if column:

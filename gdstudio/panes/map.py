@@ -1,6 +1,7 @@
 """The outcome map: hovering previews a cell's run, a click adopts it, and zooming maps the new ground."""
 
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QPointF, Qt, QTimer
@@ -15,6 +16,7 @@ from gdstudio.panes.map_pickers import MapPickers
 from gdstudio.session.session import Session
 
 if TYPE_CHECKING:
+    from gdstudio.analysis.map_request import Axis
     from gdstudio.figures.map import MapFigure
 
 _PREVIEW_SLICE_S = 0.004
@@ -25,8 +27,8 @@ class MapPane(ZoomPane):
         super().__init__(name, session, look)
         self.pickers = MapPickers(session, look, self)
         self.preview: MapPreview | None = None
-        # The run of the cell under the pointer, and the values that make it.
-        self.previewed: tuple[list[float], Track] | None = None
+        # The run of the cell under the pointer.
+        self.previewed: Track | None = None
         self._preview_timer = QTimer(self, singleShot=True, interval=4)
         self._preview_timer.timeout.connect(self.refresh_marks)
 
@@ -66,24 +68,25 @@ class MapPane(ZoomPane):
             self.session.look(zoom=ranges[: len(figure.request.axes)])
             return
         # A setting has bounds. A view that would cross one slides back, and so keeps its size.
-        slid = []
-        for axis, shown, (low, high) in zip(
-            self._bounded(ranges), (figure.frame.x, figure.frame.y), ranges, strict=False
-        ):
-            back = 0.0 if shown.logarithmic else max(axis[0] - low, 0) + min(axis[1] - high, 0)
-            slid.append((low + back, high + back))
-        spans = self._spans((slid[0], slid[-1]))
+        slid = list(ranges)
+        for index, axis in enumerate(self._axes(self._spans(ranges))):
+            if not axis.logarithmic:
+                low, high = ranges[index]
+                back = max(axis.span[0] - low, 0) + min(axis.span[1] - high, 0)
+                slid[index] = low + back, high + back
+        wanted = self._spans(slid)
+        spans = [span if axis.whole else axis.span for axis, span in zip(self._axes(wanted), wanted, strict=True)]
         self.session.look(map=self.session.scene.view.map.but(range=spans))
 
-    def _spans(self, ranges: tuple[Span, Span]) -> list[Span]:
+    def _spans(self, ranges: Sequence[Span]) -> list[Span]:
+        """The frame's ranges in the units of the settings."""
         corners = [self.figure.values_at(*corner) for corner in zip(*ranges, strict=True)]
         return list(zip(*corners, strict=True))[: len(self.figure.request.axes)]
 
-    def _bounded(self, ranges: tuple[Span, Span]) -> list[Span]:
+    def _axes(self, spans: Sequence[Span]) -> tuple["Axis", ...]:
         from gdstudio.analysis.map_request import map_request
 
-        scene = self.session.scene
-        return [axis.span for axis in map_request(scene, scene.selected, self._spans(ranges)).axes]
+        return map_request(self.session.scene, self.session.scene.selected, spans).axes
 
     def extra_marks(self) -> list[Mark]:
         if not (self.preview and self.pointer is not None and self._is_on_map(self.pointer)):
@@ -93,9 +96,9 @@ class MapPane(ZoomPane):
         request = figure.request
         cell = request.cell_at(*figure.values_at(*figure.frame.pick(self.pointer)))
         plan = request.template.but(cell).plan
-        if not self.previewed or (self.previewed[1].objective, self.previewed[1].plan) != (request.objective, plan):
-            self.previewed = list(cell.values()), Track(request.objective, plan)
-        track, deadline = self.previewed[1], time.perf_counter() + _PREVIEW_SLICE_S
+        if not self.previewed or (self.previewed.objective, self.previewed.plan) != (request.objective, plan):
+            self.previewed = Track(request.objective, plan)
+        track, deadline = self.previewed, time.perf_counter() + _PREVIEW_SLICE_S
         while not track.reached(request.steps) and time.perf_counter() < deadline:
             track.advance(request.steps)
         if not track.reached(request.steps):
