@@ -77,7 +77,8 @@ class ContourFigure(PlaneFigure):
             return super().marks(position)
         from gdstudio.figures.layers import layer_marks
 
-        return layer_marks(self, position) + super().marks(position)
+        shapes, labels = layer_marks(self, position)
+        return shapes + super().marks(position) + labels
 
     def _paint_ground(self, painter: QPainter, levels: list[float], colors: list[QColor]) -> None:
         relief, theme = self.relief, self.look.theme
