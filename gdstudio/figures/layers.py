@@ -11,6 +11,9 @@ from gdstudio.figures.layers_field import paint_field, paint_flow
 from gdstudio.figures.layers_step import pushes, step_marks
 from gdstudio.figures.marks import Mark, label_mark
 from gdstudio.figures.plane import PlaneFigure
+from gdstudio.formula.functions import Array
+
+_RECENT_STEPS = 8
 
 
 def paint_layers(painter: QPainter, figure: PlaneFigure) -> None:
@@ -30,22 +33,32 @@ def _free_corner(figure: PlaneFigure) -> tuple[float, float]:
     return max(corners, key=lambda corner: min(math.dist(corner, place) for place in busy))
 
 
-def layer_marks(figure: PlaneFigure, position: float) -> list[Mark]:
-    """What follows the selected run."""
+def _busy_pixels(figure: PlaneFigure, step: int) -> Array:
+    """Points along the runs' latest steps, which labels had better not cover."""
+    first = max(0, step - _RECENT_STEPS)
+    history = figure.snapshot.race.window(figure.snapshot.racing, first, step)
+    points = np.stack(figure.place(history, np.arange(first, step + 1)), axis=-1)
+    return np.concatenate([points, points[:, 1:] / 2 + points[:, :-1] / 2], axis=1).reshape(-1, 2)
+
+
+def layer_marks(figure: PlaneFigure, position: float) -> tuple[list[Mark], list[Mark]]:
+    """What follows the selected run: the shapes, which lie under the runs' heads, and the labels, which lie over."""
     snapshot, layers, run = figure.snapshot, figure.scene.view.layers, figure.scene.selected
+    look, frame, step = figure.look, figure.frame, int(position)
+    shapes: list[Mark] = []
+    labels: list[Mark] = []
     if run not in snapshot.visible:
-        return []
-    step, marks = int(position), []
+        return shapes, labels
     if "curvature" in layers:
         here, ahead = (np.array(snapshot.point(run, at)[:2]) for at in (step, step + 1))
         x, y = (1 - position % 1) * here + position % 1 * ahead
-        centre = np.array(figure.frame.to_pixels(x, y))
         curvature = curvature_at(snapshot.objective, x, y)
-        marks += curvature_marks(figure.look, figure.frame, curvature, centre)
-        marks.append(label_mark(figure.look, curvature_caption(curvature), *_free_corner(figure), figure.frame.rect, 8))
-    # The step ahead, or at the end the last one. Until the race starts, it would answer an open question.
-    t = snapshot.last_step(run, step + 1) - 1
-    if "step" in layers and t >= 0 and (position or not snapshot.concealed):
-        parts = pushes(snapshot.race.tracks[run], t)
-        marks += step_marks(figure.look, figure.frame, np.array(figure.pixel_of(run, t)), parts)
-    return marks
+        shapes += curvature_marks(look, frame, curvature, np.array(frame.to_pixels(x, y)))
+        labels.append(label_mark(look, curvature_caption(curvature), *_free_corner(figure), frame.rect, gap=8))
+    # The step ahead, or at the end the last one. While a question is open, only a step that has begun.
+    t = snapshot.last_step(run, math.ceil(position) if snapshot.concealed else step + 1) - 1
+    if "step" in layers and t >= 0:
+        parts, origin = pushes(snapshot.race.tracks[run], t), np.array(figure.pixel_of(run, t))
+        arrows, names = step_marks(look, frame, origin, parts, _busy_pixels(figure, t))
+        shapes, labels = shapes + arrows, labels + names
+    return shapes, labels

@@ -84,7 +84,7 @@ def flow_lines(field: Field, frame: Frame, spacing: float) -> Array:
 
 def paint_flow(painter: QPainter, look: Look, field: Field, frame: Frame) -> None:
     lines = flow_lines(field, frame, max(look.px(56), max(frame.width, frame.height) / 11))
-    color = mixed(look.theme.accent, look.theme.ground[2], 0.5)
+    color = mixed(look.theme.accent, look.theme.ground[2], 0.4)
     pieces = joined(lines[..., 0], lines[..., 1])
     Stroke(pen(color, 1.3 * look.scale), distinct(clipped(pieces.reshape(-1, 4), frame.rect))).paint(painter)
     heads = clipped(pieces[:, [5, 22]].reshape(-1, 4), frame.rect)

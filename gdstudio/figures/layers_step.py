@@ -42,12 +42,15 @@ def pushes(track: Track, t: int) -> dict[str, Push]:
 
 
 @np.errstate(all="ignore")
-def step_marks(look: Look, frame: Frame, origin: Array, parts: dict[str, Push]) -> list[Mark]:
+def step_marks(
+    look: Look, frame: Frame, origin: Array, parts: dict[str, Push], busy: Array
+) -> tuple[list[Mark], list[Mark]]:
+    """The arrows, and their labels, which keep clear of the `busy` pixels if they can."""
     rect, theme = frame.rect, look.theme
     vectors = {kind: part.vector * stretch(frame) for kind, part in parts.items()}
     longest = float(np.max([np.hypot(*vector) for vector in vectors.values()]))
     if not rect.contains(*origin) or not look.px(_LEGIBLE) / _MOST_ENLARGED < longest < _FARTHEST:
-        return []
+        return [], []
     factor = max(1, round(round_step(look.px(_LEGIBLE) / longest)))
     tips = {kind: origin + factor * vector for kind, vector in vectors.items()}
     colors = {"step": theme.ink, "gradient": theme.danger, "momentum": theme.runs[2]}
@@ -58,17 +61,18 @@ def step_marks(look: Look, frame: Frame, origin: Array, parts: dict[str, Push]) 
     arrows = {kind: np.append(origin, tip)[None] for kind, tip in tips.items()}
     shown = {kind: ends.reshape(2, 2) for kind, arrow in arrows.items() for ends in clipped(arrow, rect)}
     marks += [_arrow_mark(look, arrows[kind], colors[kind], rect) for kind in shown]
-    shafts = np.array([np.linspace(tail, tip, 12) for tail, tip in shown.values()]).reshape(-1, 2)
+    busy = np.concatenate([busy, *(np.linspace(tail, tip, 12) for tail, tip in shown.values())])
+    labels = []
     taken: list[QRectF] = []
     for kind, ends in shown.items():
-        taken.append(_free_place(look, parts[kind].label, ends, shafts, taken, rect))
-        marks.append(_tag(look, parts[kind].label, colors[kind], taken[-1]))
+        taken.append(_free_place(look, parts[kind].label, ends, busy, taken, rect))
+        labels.append(_tag(look, parts[kind].label, colors[kind], taken[-1]))
     if factor > 1:
         text = _("arrows enlarged {factor} times").format(factor=factor)
         box = _tag_box(look, text)
         box.moveBottomRight(rect.bottomRight() - QPointF(look.px(8), look.px(8)))
-        marks.append(_tag(look, text, theme.ink, box))
-    return marks
+        labels.append(_tag(look, text, theme.ink, box))
+    return marks, labels
 
 
 def _arrow_mark(look: Look, arrow: Array, color: str, rect: QRectF) -> Mark:
@@ -83,7 +87,7 @@ def _tag_box(look: Look, text: str) -> QRectF:
     return QRectF(0, 0, text_width(text, look.font(13, bold=True)) + look.px(10), look.px(20))
 
 
-def _free_place(look: Look, text: str, ends: Array, shafts: Array, taken: list[QRectF], rect: QRectF) -> QRectF:
+def _free_place(look: Look, text: str, ends: Array, busy: Array, taken: list[QRectF], rect: QRectF) -> QRectF:
     """Beyond the tip or beside the shaft, wherever the label covers least."""
     (origin, tip), size = ends, _tag_box(look, text)
     ahead = (tip - origin) / (np.hypot(*(tip - origin)) or 1)
@@ -94,7 +98,7 @@ def _free_place(look: Look, text: str, ends: Array, shafts: Array, taken: list[Q
             middle = anchor + way * gap + np.clip(2 * way, -1, 1) * half
             middle = np.clip(middle, half + rect.topLeft().toTuple(), rect.bottomRight().toTuple() - half)
             box = size.translated(*(middle - half))
-            covered = (np.abs(shafts - middle) < half + look.px(4)).all(axis=1).sum()
+            covered = (np.abs(busy - middle) < half + look.px(4)).all(axis=1).sum()
             choices.append((covered + 50 * sum(map(box.intersects, taken)), box))
     return min(choices, key=lambda choice: choice[0])[1]
 

@@ -108,8 +108,7 @@ class SurfaceFigure(PlaneFigure):
         paint_mesh(painter, self.terrain, camera, shades, self.bounds)
         self._paint_lines(painter)
         box.paint_axes(painter)
-        if not self.snapshot.concealed:  # a question may ask where the lowest point is
-            self.paint_minima(painter)
+        self.paint_minima(painter)
         painter.fillRect(self.rect.adjusted(self.bounds.right(), 0, 0, 0), QColor(look.theme.paper))
         colors = [QColor(*rgb) for rgb in shades[2::4].astype(int).tolist()]
         paint_colour_bar(painter, look, self.frame.rect, colors, *heights)

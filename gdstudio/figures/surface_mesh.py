@@ -27,7 +27,7 @@ def palette(look: Look, colors: Colors) -> Array:
         theme = theme if theme.dark else THEMES["light"]  # high contrast's own colours turn to mud in shadow
         low, high, green, amber = theme.ground[0], theme.ground[-1], theme.runs[2], theme.runs[4]
         stops = (
-            (mixed(high, green, 0.3), mixed(high, theme.accent, 0.16), mixed(high, theme.runs[5], 0.75))
+            (mixed(high, green, 0.16), mixed(high, theme.accent, 0.16), mixed(high, theme.runs[5], 0.75))
             if theme.dark
             else (mixed(low, amber, 0.2), mixed(low, green, 0.25), mixed(theme.ground[2], theme.accent, 0.45))
         )

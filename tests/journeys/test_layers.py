@@ -104,20 +104,24 @@ def test_momentum_is_a_share_of_the_previous_step():
     assert second["gradient"].vector == pytest.approx((-0.1 * (2 * x + y), -0.1 * (6 * y + x)))
 
 
-def test_the_first_step_is_not_shown_while_the_class_is_guessing_it(studio):
-    user = studio("one-step", scene=2)
-    assert layer_marks(user.pane("contour").figure, 0) == []
-    assert layer_marks(user.pane("contour").figure, 1) != []
+def test_no_step_is_shown_ahead_while_the_class_is_guessing(studio):
+    user = studio(scene(question="Which way?", view={"layers": ["step"]}))
+
+    def arrows(position):
+        return [mark.rect for mark in layer_marks(user.pane("contour").figure, position)[0]]
+
+    assert arrows(0) == []
+    first = arrows(1)
     user.session.reveal()
-    assert layer_marks(user.pane("contour").figure, 0) != []
+    assert arrows(0) == first != arrows(1)
 
 
 def test_they_follow_the_selected_run_unless_it_is_hidden(studio):
     user = studio(scene({"hidden": True}, {}, view={"layers": ALL}))
-    assert layer_marks(user.pane("contour").figure, 2) == []
+    assert layer_marks(user.pane("contour").figure, 2) == ([], [])
     user.session.look(selected=2)
     figure = user.pane("contour").figure
-    assert layer_marks(figure, 2)[0].rect.center().toTuple() == pytest.approx(figure.pixel_of(1, 2))
+    assert layer_marks(figure, 2)[0][0].rect.center().toTuple() == pytest.approx(figure.pixel_of(1, 2))
 
 
 @pytest.mark.parametrize("rate", [0.1, 1e100])
@@ -127,6 +131,6 @@ def test_awkward_ground_and_diverging_runs_keep_the_marks_in_view(studio, formul
     figure = user.pane("contour").figure
     painted(figure, 1.5)
     for position in (0, 0.5, 1, 3.5, 20):
-        marks = layer_marks(figure, position)
+        marks = [mark for kind in layer_marks(figure, position) for mark in kind]
         assert marks
         assert all(figure.rect.adjusted(-20, -20, 20, 20).contains(mark.rect) for mark in marks)

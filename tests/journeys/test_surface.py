@@ -146,13 +146,13 @@ def test_hovering_finds_a_step(studio):
     assert user.session.hover == (0, 2)
 
 
-def test_the_minimum_is_ringed_once_the_question_is_answered(studio):
-    user = studio("gradient-descent", scene=3)
-    x, y = settled(user).pixel_at(*user.session.snapshot.landscape.minima[0])
-    before = user.picture("surface")
-    user.session.reveal()
-    rows, columns = np.nonzero((painted(settled(user), 0) != before).any(axis=2))
-    assert (columns.mean(), rows.mean()) == pytest.approx((x, y), abs=1.5)
+def test_the_minimum_is_ringed(studio):
+    user = studio(on_surface(view={"orbit": {"elevation": 70}}), step=0)
+    x, y = map(round, settled(user).pixel_at(0, 0, 0))
+    around = user.picture("surface")[y - 16 : y + 17, x - 16 : x + 17]
+    rows, columns = np.nonzero(around.max(axis=2) < 60)
+    assert len(rows) > 50
+    assert np.hypot(rows - 16, columns - 16) == pytest.approx(12, abs=2.5)
 
 
 def test_the_mesh_has_no_seams_as_pixels_or_as_vectors(studio):
