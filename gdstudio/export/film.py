@@ -24,23 +24,16 @@ class Film:
         sheet, last, inked = self.sheet, self.sheet.shot.last_step, 0
         ink = sheet.blank_image()
         with QPainter(ink) as painter:
-            for figure in sheet.figures(painter):
-                figure.paint_ground(painter)
-                for stroke in figure.underlay(draft=False):
-                    stroke.paint(painter)
+            sheet.paint_ground(painter)
         for index in range(moves):
             position = last * index / moves
             step = math.floor(position)
-            with QPainter(ink) as painter:
-                for figure in sheet.figures(painter):
-                    for stroke in figure.strokes(inked, step) if step > inked else ():
-                        stroke.paint(painter)
+            if step > inked:
+                with QPainter(ink) as painter:
+                    sheet.paint_ink(painter, inked, step)
             frame, inked = ink.copy(), step
             with QPainter(frame) as painter:
-                for figure in sheet.figures(painter):
-                    # Markers glide between steps only where a step lasts longer than a frame.
-                    for mark in figure.marks(position if figure.animated and moves > last else step):
-                        mark.paint(painter)
-                sheet.paint_dividers(painter)
+                # Markers glide between steps only where a step lasts longer than a frame.
+                sheet.paint_marks(painter, position if moves > last else step)
             yield frame, 0 if index else _OPENING
         yield sheet.image(last), _CLOSING

@@ -34,6 +34,7 @@ _PAGE = QRectF(0, 0, 794, 1123)
 _AREA = _PAGE.adjusted(60, 52, -60, -66)
 _FIGURE_HEIGHT, _FIGURE_STRETCH, _FIGURE_MAGNIFICATION = 236, 130, 0.72
 _RULING = 26
+_ALL_ANSWER = ("map", "scores")  # panes that are empty before the reveal
 _TALLEST_STRIP = 240
 _FORMULA_SHARPNESS = 5  # dots to a pixel
 
@@ -100,9 +101,10 @@ class _Setter:
     def section(self, number: int, scene: Scene) -> list[Piece]:
         answers = self._handout.answers
         hidden = bool(scene.question) and not answers
+        panes = tuple(name for name in presented_panes(scene) if not (hidden and name in _ALL_ANSWER))
         shot = Shot(
             scene,
-            tuple(presented_panes(scene)),
+            panes or ("contour",),
             step=0 if hidden else None,
             theme=self._handout.theme,
             concealed=hidden,

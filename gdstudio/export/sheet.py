@@ -1,7 +1,7 @@
 """Panes and their legend, laid out as on the screen, for any painter."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import accumulate, pairwise
@@ -14,7 +14,7 @@ from gdstudio.errors import InputError
 from gdstudio.export.request import Shot, Size
 from gdstudio.export.stages import completing, stage
 from gdstudio.figures.catalogue import detail_pane, figure_class, main_pane, presented_panes, suits
-from gdstudio.figures.figure import Figure
+from gdstudio.figures.figure import Figure, Stroke
 from gdstudio.figures.legend import legend_height
 from gdstudio.figures.look import THEMES, Look, pen
 from gdstudio.figures.map import MapFigure
@@ -28,6 +28,7 @@ from gdstudio.session.snapshot import Snapshot
 # A picture up to the first size has the screen's type; below the second, its type shrinks to keep the layout whole.
 _ALL_SIZES, _ALONE_SIZES = ((1024, 640), (640, 400)), ((800, 540), (400, 280))
 _MAIN_SHARE = 0.58
+_SEGMENTS_AT_ONCE = 200
 _WITHOUT_LEGEND = {("map",), ("step",), ("scores",)}
 
 
@@ -72,6 +73,13 @@ def _pane_rects(names: Sequence[str], width: int, height: int) -> list[QRect]:
     return [QRect(y, x, down, across) if upright else QRect(x, y, across, down) for x, y, across, down in boxes]
 
 
+def _ink(painter: QPainter, strokes: Iterable[Stroke]) -> None:
+    """In small parts: the window's thread has to wait for each call into Qt."""
+    for stroke in strokes:
+        for first in range(0, max(1, len(stroke.segments)), _SEGMENTS_AT_ONCE):
+            stroke.paint(painter, slice(first, first + _SEGMENTS_AT_ONCE))
+
+
 class Sheet:
     """Figures are laid out at about a screen's size and magnified, so that type and every line scale together."""
 
@@ -113,7 +121,7 @@ class Sheet:
         if counter:
             place(_Counter, QRect(width - counter, height - foot, counter, foot))
 
-    def figures(self, painter: QPainter) -> Iterator[Figure]:
+    def _figures(self, painter: QPainter) -> Iterator[Figure]:
         """Each figure in turn, with the painter set to its place."""
         for rect, figure in self.placed:
             with saved(painter):
@@ -122,7 +130,19 @@ class Sheet:
                 painter.setClipRect(figure.rect)
                 yield figure
 
-    def paint_dividers(self, painter: QPainter) -> None:
+    def paint_ground(self, painter: QPainter) -> None:
+        for figure in self._figures(painter):
+            figure.paint_ground(painter)
+            _ink(painter, figure.underlay(draft=False))
+
+    def paint_ink(self, painter: QPainter, first: int, last: int) -> None:
+        for figure in self._figures(painter):
+            _ink(painter, figure.strokes(first, last))
+
+    def paint_marks(self, painter: QPainter, position: float) -> None:
+        for figure in self._figures(painter):
+            for mark in figure.marks(position if figure.animated else int(position)):
+                mark.paint(painter)
         painter.setPen(pen(self.look.theme.border, 1))
         for rect in (QRectF(placed.rect) for placed in self.placed[1 : len(self._names)]):
             if rect.left():
@@ -131,9 +151,9 @@ class Sheet:
                 painter.drawLine(QLineF(rect.topLeft(), rect.topRight()))
 
     def _paint(self, painter: QPainter, step: int) -> None:
-        for figure in self.figures(painter):
-            figure.paint(painter, step)
-        self.paint_dividers(painter)
+        self.paint_ground(painter)
+        self.paint_ink(painter, 0, step)
+        self.paint_marks(painter, step)
 
     def paint(self, painter: QPainter) -> None:
         """As vectors, over `size` of the painter's units."""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QPainterPath
 from gdstudio.export.request import Size
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LINE = r'<polyline fill="none" vector-effect="none" points="([^"]*) " />\n'
 _EM = 100  # letters are traced at this size, where hinting cannot bend them
 _COMMANDS = {
     QPainterPath.ElementType.MoveToElement: "M",
@@ -19,11 +20,16 @@ _COMMANDS = {
 
 
 def portable(svg: str, size: Size) -> str:
-    svg = _NOT_XML.sub("", svg)
+    svg = _NOT_XML.sub("", re.sub(f"(?:{_LINE}){{2,2000}}", _joined, svg))
     # Qt gives the size in rounded millimetres, and opens a group at every change of pen, used or not.
     svg = re.sub(r'width="[^"]*mm" height="[^"]*mm"', 'width="{}" height="{}"'.format(*size), svg, count=1)
     svg = re.sub(r"(<g [^<>]*>\s*</g>|<g clip-path[^<>]*><g [^<>]*>\s*</g>\s*</g>)\s*", "", svg)
     return re.sub(r"<text ([^<>]*)>([^<>]*)</text>", _outlined, svg)
+
+
+def _joined(lines: re.Match[str]) -> str:
+    """A trail as one shape, which is smaller than its segments and easier to edit."""
+    return f'<path fill="none" d="M{"M".join(re.findall(_LINE, lines[0]))}"/>\n'
 
 
 def _outlined(element: re.Match[str]) -> str:

@@ -5,8 +5,12 @@ import numpy as np
 import pytest
 
 from gdstudio.export.request import Shot
-from gdstudio.figures.look import THEMES
+from gdstudio.figures.catalogue import figure_class
+from gdstudio.figures.look import THEMES, Look
 from gdstudio.lesson.view import PaneName
+from gdstudio.progress import finish
+from gdstudio.session.snapshot import Snapshot
+from tests.driver import painted
 from tests.export.exported import count, mismatch, output, pdf_text, rendered, written
 from tests.scenes import FIVE_POINTS, scene
 
@@ -20,13 +24,24 @@ def test_other_renderers_draw_the_vectors_like_the_png(tmp_path, panes):
     png, svg, pdf = (rendered(written(shot, tmp_path / f"out.{kind}")) for kind in ("png", "svg", "pdf"))
     assert mismatch(png, np.full_like(png, 255)) > 0.008
     assert mismatch(png, svg) < 0.004
-    assert mismatch(png, pdf) < 0.004
+    assert mismatch(png, pdf) < 0.007  # Poppler moves letters to whole pixels
+
+
+@pytest.mark.parametrize("name", ["map", "step", "scores"])
+def test_a_pane_alone_is_the_screens_picture(tmp_path, name):
+    shown = scene({}, {"rate": 0.2})
+    figure = figure_class(name, shown)(Snapshot.finished(shown), Look(), (640, 480))
+    if need := figure.need():
+        figure.supplied = finish(need.work())
+    picture = rendered(written(Shot(shown, (name,), size=(640, 480)), tmp_path / "out.png"))
+    assert mismatch(picture, painted(figure, shown.steps)[..., ::-1]) == 0
 
 
 def test_vectors_hold_no_bitmap_and_need_no_installed_typeface(tmp_path):
     svg, pdf = (written(Shot(scene()), tmp_path / name) for name in ("out.svg", "out.pdf"))
     drawing = ElementTree.parse(svg)
     assert not drawing.findall(".//{*}image")
+    assert len(drawing.findall(".//{*}polyline")) < 20, "a trail is one shape"
     assert {text.get("fill-opacity") for text in drawing.iterfind(".//{*}text")} == {"0"}
     assert b"/Subtype /Image" not in pdf.read_bytes()
     fonts = output("pdffonts", pdf).decode().splitlines()[2:]
