@@ -77,16 +77,18 @@ class FitFigure(Figure):
     def marks(self, position: float) -> list[Mark]:
         look, snapshot, step, rect = self.look, self.snapshot, int(position), self.frame.rect
         earlier, current, tips = [], [], []
-        depth = min(30, (_EARLIER_LINES if self.fit.straight else _EARLIER_LINES // 4) // max(1, len(snapshot.racing)))
+        lines = _EARLIER_LINES if self.fit.straight else _EARLIER_LINES // 4
+        depth = min(max(lines // max(1, len(snapshot.racing)), 1), 32)
         for place, run in enumerate(snapshot.racing):
             last, color = snapshot.last_step(run, step), look.run_color(self.scene, run)
-            past = snapshot.race.table(run)[:, max(0, last - depth) : last + 1].copy()
+            # Every step while they are few; then every second, fourth and so on, so that the lines stay put.
+            past = snapshot.race.table(run)[:, [*range(0, last, 1 << (max(last - 1, 0) // depth).bit_length()), last]]
             if position > step == last:
                 now = past[:, -1] + (position - step) * (np.array(snapshot.point(run, step + 1)) - past[:, -1])
                 past = np.column_stack([past, now])
             *olds, curve = self._curves(past)
             for age, old in enumerate(reversed(olds)):
-                earlier.append(Stroke(pen(color, 1, round(0.16 + 0.4 * 0.8**age, 2)), clipped(old, rect)))
+                earlier.append(Stroke(pen(color, look.scale, round(0.27 + 0.35 * 0.85**age, 2)), clipped(old, rect)))
             current.append(Stroke(pen(color, look.trail_width), clipped(curve, rect)))
             share = 0.92 - 0.84 * place / max(len(snapshot.racing), 8)
             index, part = divmod(share * len(curve), 1)

@@ -92,22 +92,15 @@ class LegendFigure(Figure):
         ]
 
     def _paint_reading(self, run: int, step: int, painter: QPainter) -> None:
-        look, cell, font = self.look, self.entries[run], self.look.font(12)
-        loss, summary = self.reading(run, step)
-        left, right, y = cell.left() + look.px(30), cell.right() - look.px(4), cell.top() + look.px(29)
+        look, cell, (loss, summary) = self.look, self.entries[run], self.reading(run, step)
+        right, y = cell.right() - look.px(4), cell.top() + look.px(29)
         failed = summary and self.snapshot.race.outcome(run).status in ("diverged", "undefined")
-        after = left + text_width(loss, font) + look.px(8)
-        # Where both do not fit, the verdict matters more: the loss is also in the table.
-        if text_width(summary, font) <= right - after:
-            draw_text(painter, left, y, loss, font, look.theme.ink)
-            left = after
-        elif text_width(summary, font) > right - left:
-            left, font = cell.left() + look.px(2), look.font(11)
-        draw_text(
-            painter,
-            left,
-            y,
-            elided(summary, font, right - left),
-            font,
-            look.theme.danger if failed else look.theme.muted,
-        )
+        # From roomy to tight. At last the loss goes: the verdict matters more, and the table has the loss too.
+        for indent, size, number in ((30, 12, loss), (2, 12, loss), (2, 11, loss), (30, 12, ""), (2, 11, "")):
+            left, font = cell.left() + look.px(indent), look.font(size)
+            after = left + (text_width(number, font) + look.px(7) if number else 0)
+            if after + text_width(summary, font) <= right:
+                break
+        draw_text(painter, left, y, number, font, look.theme.ink)
+        color = look.theme.danger if failed else look.theme.muted
+        draw_text(painter, after, y, elided(summary, font, right - after + 1), font, color)

@@ -61,10 +61,20 @@ class PlaneFigure(TrailFigure):
     @cached_property
     def _start_marks(self) -> list[Mark]:
         look, theme, (x, y) = self.look, self.look.theme, self.start_pixel
+        own = [(run, self.pixel_of(run, 0)) for run in self.snapshot.visible if self.scene.run[run].start]
+        marks = [
+            marker_mark(Marker(0, 4.5 * look.scale, theme.paper, look.run_color(self.scene, run), 2 * look.scale), *xy)
+            for run, xy in own
+            if self.bounds.contains(*xy)
+        ]
         if not inside(np.array(x), np.array(y), self.bounds):
-            return []
+            return marks
         handle = Marker(0, 10 * look.scale, theme.paper, theme.ink, 2.2 * look.scale)
-        return [marker_mark(handle, x, y), marker_mark(Marker(0, 3.5 * look.scale, theme.ink, theme.ink, 0.5), x, y)]
+        return [
+            *marks,
+            marker_mark(handle, x, y),
+            marker_mark(Marker(0, 3.5 * look.scale, theme.ink, theme.ink, 0.5), x, y),
+        ]
 
     def marks(self, position: float) -> list[Mark]:
         return self._start_marks + super().marks(position)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from gdstudio.engine.track import RATE
 from gdstudio.figures.frame import Axis, padded
 from gdstudio.figures.look import pen, shade
-from gdstudio.figures.markers import Marker
+from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, marker_mark
 from gdstudio.figures.series import SeriesFigure
 from gdstudio.figures.text import draw_text, elided, text_width
@@ -55,7 +55,14 @@ class RateFigure(SeriesFigure):
         return min(step, self.scene.steps - 1)
 
     def backdrop_key(self) -> Hashable:
-        return self.frame, self.snapshot.limit
+        return self.frame, self.snapshot.limit, self._limit_owner
+
+    @cached_property
+    def _limit_owner(self) -> Marker | None:
+        """The selected run's marker, where other runs have another optimizer and so another limit, or none."""
+        runs, selected = self.scene.run, self.scene.selected
+        shared = all(runs[run].optimizer == runs[selected].optimizer for run in self.snapshot.visible)
+        return None if shared else run_marker(self.look, self.scene, selected, 4.5)
 
     def paint_backdrop(self, painter: QPainter) -> None:
         super().paint_backdrop(painter)
@@ -68,12 +75,15 @@ class RateFigure(SeriesFigure):
         font = look.font(12 if text_width(limit.label, look.font(12)) < room else 10.5)
         label = elided(limit.label, font, room)
         draw_text(painter, rect.right(), look.px(14), label, font, color, anchor=1)
+        key = rect.right() - text_width(label, font) - look.px(6)
         if y >= rect.top():
-            painter.fillRect(QRectF(rect.left(), rect.top(), rect.width(), y - rect.top()), shade(color, 0.06))
-            key = rect.right() - text_width(label, font) - look.px(6)
             painter.setPen(line)
             painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
             painter.drawLine(QLineF(key - look.px(17), look.px(14), key, look.px(14)))
+        if self._limit_owner:
+            self._limit_owner.paint(painter, [(key - look.px(8), look.px(14))])
+        elif y >= rect.top():
+            painter.fillRect(QRectF(rect.left(), rect.top(), rect.width(), y - rect.top()), shade(color, 0.06))
 
     def marks(self, position: float) -> list[Mark]:
         look = self.look

@@ -107,7 +107,7 @@ class Card(QWidget):
         """Without a row of tabs, the button shows only under the pointer."""
         if not self._tabs:
             self._enlarge.adjustSize()
-            self._enlarge.move(self._look.px(52), self._look.px(30))
+            self._enlarge.move(0, self.height() - self._enlarge.height())  # the corner between the axes is free
             self._enlarge.show()
             self._enlarge.raise_()
 
