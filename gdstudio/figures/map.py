@@ -32,7 +32,7 @@ _NUMBERED_MINIMA = 12
 
 def _stretches(flags: NDArray[np.bool_]) -> list[list[int]]:
     """The first index of each unbroken stretch, and the one after its last."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()  # type: ignore[no-any-return]
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
 class MapFigure(MapPlane):
@@ -155,7 +155,9 @@ class MapFigure(MapPlane):
             missed = _("never reached {loss}").format(loss=number_text(request.target))
             entries.append(swatch(missed if measure == "speed" else _("near no minimum"), missed_color(look.theme)))
         entries += limit
-        for index, minimum in enumerate(request.minima[:_NUMBERED_MINIMA] if measure == "minimum" else ()):
+        # On a map of starts, each minimum is marked within its own colour.
+        named = measure == "minimum" and (self.is_sweep or not request.over_starts)
+        for index, minimum in enumerate(request.minima[:_NUMBERED_MINIMA] if named else ()):
             if (cells.heights == index + 1).any():
                 place = (round(value, 9) for value in minimum[: request.objective.dimensions])
                 text = f"{index + 1}: ({', '.join(number_text(value, 3) for value in place)})"

@@ -21,13 +21,13 @@ class KeyEntry(NamedTuple):
 
 def paint_failure(painter: QPainter, look: Look, rect: QRectF) -> None:
     """Hatching, which no colour of a scale can be taken for."""
-    painter.fillRect(rect, shade(look.theme.danger, 0.08))
+    painter.fillRect(rect, shade(look.theme.danger, 0.14 if look.theme.dark else 0.08))
     gap = look.px(7)
     # On one lattice for the whole figure, so that neighbouring patches join up.
     sums = np.arange((rect.left() + rect.top()) // gap, (rect.right() + rect.bottom()) // gap + 1) * gap
     top, bottom = np.full_like(sums, rect.top()), np.full_like(sums, rect.bottom())
     lines = np.column_stack([sums - top, top, sums - bottom, bottom])
-    for mark in line_marks(lines, pen(look.theme.danger, 1, 0.45), rect):
+    for mark in line_marks(lines, pen(look.theme.danger, 1, 0.5), rect):
         mark.paint(painter)
 
 

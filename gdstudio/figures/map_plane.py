@@ -46,12 +46,18 @@ class MapPlane(Figure):
         key = self.look.px(20 if self.size[0] > self.look.px(700) else 36)
         return self.size[0], self.size[1] - self.reserved - key
 
+    @property
+    def _right(self) -> int:
+        """The margin, which holds the colour bar if there is one."""
+        return 14 if self.is_sweep or self.scene.view.map.measure == "minimum" else BAR_MARGIN
+
     @cached_property
     def _ground(self) -> Frame | None:
         """A map of starts shows the same ground as the contour view."""
         if self.is_sweep or self.scene.view.map.over:
             return None
-        return ContourFigure(self.snapshot, self.look, self.plot_size).frame
+        width, height = self.plot_size
+        return ContourFigure(self.snapshot, self.look, (width + self.look.px(BAR_MARGIN - self._right), height)).frame
 
     @cached_property
     def request(self) -> "MapRequest":
@@ -79,7 +85,7 @@ class MapPlane(Figure):
             shown = Axis((low, high), name_text(axis.label), axis.logarithmic and high > _LOG_ABOVE * low, axis.whole)
             axes.append(replace(shown, span=(float(coordinate(shown, low)), float(coordinate(shown, high)))))
         x, y = (*axes, Axis((0, 1)))[:2]
-        return Frame.within(self.plot_size, self.look, x, y, right=14 if self.is_sweep else BAR_MARGIN)
+        return Frame.within(self.plot_size, self.look, x, y, right=self._right)
 
     def values_at(self, x: float, y: float) -> tuple[float, float]:
         """The frame's coordinates in the units of what is mapped."""
@@ -102,7 +108,8 @@ class MapPlane(Figure):
 
     @cached_property
     def measured(self) -> Measured | None:
-        return self.outcomes and measured(self.outcomes, self.scene.view.map.measure, self.scene.problem.loss_title)
+        measure, title = self.scene.view.map.measure, self.scene.problem.loss_title
+        return measured(self.outcomes, measure, title) if self.outcomes else None
 
     def sweep_frame(self, cells: Measured) -> Frame:
         return replace(self.frame, y=replace(cells.axis, span=padded(*cells.axis.span, 0.05)))

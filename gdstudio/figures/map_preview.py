@@ -3,7 +3,6 @@
 import math
 from functools import cached_property
 
-import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
@@ -85,7 +84,7 @@ class MapPreview:
         roomy = view(figure.snapshot, look, (4000, 4000)).frame  # type: ignore[attr-defined]
         small = view(figure.snapshot, look, (4000 - roomy.width + side, 4000 - roomy.height + side))
         frame = small.frame  # type: ignore[attr-defined]
-        image = QImage(*np.ceil(np.multiply((side, side), ratio)).astype(int).tolist(), QImage.Format.Format_RGB32)
+        image = QImage(math.ceil(side * ratio), math.ceil(side * ratio), QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(ratio)
         with QPainter(image) as painter:
             painter.translate(-frame.left, -frame.top)

@@ -28,7 +28,7 @@ _MOST_DECADES = 12
 
 class Measured(NamedTuple):
     axis: Axis
-    # For each cell; the worst may lie above the axis. NaN where the run failed, missed the target or is near no minimum.
+    # For each cell; the worst may lie above the axis. NaN where the run failed, or reached no target or minimum.
     heights: Array
     failed: NDArray[np.bool_]
 
@@ -102,4 +102,5 @@ def cell_colors(cells: Measured, measure: Measure, theme: Theme) -> NDArray[np.u
         shares = (np.fmin(np.fmax(cells.heights, low), high) - low) / (high - low)
         colors, index = ramp(), (shares * (_SHADES - 1)).astype(int)
     index[missed], index[cells.failed] = -2, -1
-    return np.array([*(color.rgba() for color in (*colors, QColor(missed_color(theme)))), 0], np.uint32)[index]
+    table = [color.rgba() for color in (*colors, QColor(missed_color(theme)))]
+    return np.asarray(np.array([*table, 0], np.uint32)[index])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _WIDE = 760  # from here on, verdicts have a column of their own
 _ALL_REASONS_UP_TO = 8  # runs; in a narrow pane with more, only the selected one gives its reason
 _WRAP = Qt.TextFlag.TextWordWrap
+_HEADING = _WRAP | Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Entry(NamedTuple):
@@ -37,22 +38,23 @@ class ScoresFigure(ScrolledFigure):
     def _type(self) -> Look:
         """Larger where there is room."""
         across, down = (side / self.look.scale for side in self.size)
-        return self.grown(max(1, min(1.7, across / 860, down / (40 + 48 * min(len(self.snapshot.visible), 12)))))
+        width, row = (860, 56) if self._wide else (400, 72)
+        return self.grown(max(1, min(1.7, across / width, down / (40 + row * len(self.snapshot.visible)))))
 
     @property
     def heading_height(self) -> int:
-        return self._type.px(28)
+        return self._type.px(28 if self._wide else 32)
 
     @cached_property
     def _wide(self) -> bool:
-        return self.size[0] >= self._type.px(_WIDE)
+        return self.size[0] >= self.look.px(_WIDE)
 
     @cached_property
     def _edges(self) -> tuple[float, float, float]:
         """Where names begin, and where the losses and the steps end."""
         px = self._type.px
         steps = 0.5 * self.size[0] if self._wide else self.size[0] - self.look.px(18)
-        return px(44), steps - (px(130) if self._wide else min(px(130), 0.33 * self.size[0])), steps
+        return px(44), steps - (px(130) if self._wide else min(px(130), 0.23 * self.size[0])), steps
 
     def _at(self, step: int) -> tuple["Scoreboard", list[Entry]]:
         from gdstudio.analysis.scores import scoreboard
@@ -75,9 +77,12 @@ class ScoresFigure(ScrolledFigure):
         explained = self._wide or len(self.snapshot.visible) <= _ALL_REASONS_UP_TO or score.run == self.scene.selected
         height = px(56 if self._wide else 40)
         if explained and not self._wide and (reason := self.reading(score, step)[3]):
-            room = QRectF(0, 0, self._edges[2] - self._edges[0], 1e4)
-            height += round(QFontMetricsF(self._type.font(11)).boundingRect(room, _WRAP, reason).height())
+            height += self._reason_height(reason, self._edges[2] - self._edges[0])
         return Entry(score, QRectF(self.look.px(4), top, width, height), explained)
+
+    def _reason_height(self, reason: str, width: float) -> int:
+        box = QFontMetricsF(self._type.font(11)).boundingRect(QRectF(0, 0, width, 1e4), _WRAP, reason)
+        return round(box.height()) if reason else 0
 
     def reading(self, score: "Score", step: int) -> tuple[str, str, str, str]:
         """The loss, the steps to the target, and the verdict with its reason once there is one."""
@@ -110,12 +115,12 @@ class ScoresFigure(ScrolledFigure):
         columns = (loss, losses, losses - names, not self.by_steps), (target, steps, steps - losses, self.by_steps)
         for text, right, room, chosen in columns:
             room -= look.px(6)
-            font = look.font(max(9.5, min(12, 12 * room / text_width(text, bold) - 0.5)), bold=True)
-            draw_text(
-                painter, right, y, text := elided(text, font, room), font, theme.ink if chosen else theme.muted, 1
-            )
+            cell = QRectF(right - room, 0, room, 2 * y - look.px(1))
+            painter.setFont(bold if text_width(text, bold) <= room else look.font(10.5, bold=True))
+            painter.setPen(QColor(theme.ink if chosen else theme.muted))
+            painter.drawText(cell, _HEADING, text)
             if chosen:
-                width = text_width(text, font)
+                width = painter.boundingRect(cell, _HEADING, text).width()
                 painter.fillRect(QRectF(right - width, 2 * y - look.px(2), width, look.px(2)), QColor(theme.accent))
         if self._wide:
             draw_text(painter, names, y, _("Run"), bold, theme.muted)
@@ -144,6 +149,7 @@ class ScoresFigure(ScrolledFigure):
             draw_text(painter, edge, y, text, look.font(13, bold=place == 1), theme.ink, anchor=1)
         if self._wide:
             left, right = right + look.px(28), rect.right() - look.px(6)
+            top = max(rect.top() + look.px(8), y - self._reason_height(reason, right - left) / 2)
         else:
             top += look.px(17)
         failed = reason and self.snapshot.race.outcome(score.run).status in ("diverged", "undefined")
