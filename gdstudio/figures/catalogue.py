@@ -1,5 +1,7 @@
 """The panes by name."""
 
+from collections.abc import Callable
+
 from gdstudio.figures.contour import ContourFigure
 from gdstudio.figures.curve import CurveFigure
 from gdstudio.figures.figure import Figure
@@ -10,14 +12,22 @@ from gdstudio.figures.map import MapFigure
 from gdstudio.figures.rate import RateFigure
 from gdstudio.figures.scores import ScoresFigure
 from gdstudio.figures.step import StepFigure
-from gdstudio.figures.surface import SurfaceFigure
 from gdstudio.figures.table import TableFigure
 from gdstudio.i18n import N_, _
 from gdstudio.lesson.model import Scene
 
-_FIGURES: dict[str, tuple[str, type[Figure]]] = {
+
+def _surface() -> type[Figure]:
+    """Imported when first shown, to keep the start quick."""
+    from gdstudio.figures.surface import SurfaceFigure
+
+    return SurfaceFigure
+
+
+_Entry = tuple[str, type[Figure] | Callable[[], type[Figure]]]
+_FIGURES: dict[str, _Entry] = {
     "contour": (N_("Contours"), ContourFigure),
-    "surface": (N_("3D"), SurfaceFigure),
+    "surface": (N_("3D"), _surface),
     "map": (N_("Map"), MapFigure),
     "loss": (N_("Loss"), LossFigure),
     "rate": (N_("Rate"), RateFigure),
@@ -30,12 +40,13 @@ _FIGURES: dict[str, tuple[str, type[Figure]]] = {
 _CURVE = (N_("Curve"), CurveFigure)
 
 
-def _entry(name: str, scene: Scene) -> tuple[str, type[Figure]]:
+def _entry(name: str, scene: Scene) -> _Entry:
     return _CURVE if name == "contour" and len(scene.problem.parameters) == 1 else _FIGURES[name]
 
 
 def figure_class(name: str, scene: Scene) -> type[Figure]:
-    return _entry(name, scene)[1]
+    source = _entry(name, scene)[1]
+    return source if isinstance(source, type) else source()
 
 
 def pane_title(name: str, scene: Scene) -> str:
