@@ -32,7 +32,7 @@ _COARSE, _FINE = 2 * WIRES + 1, 12 * WIRES + 1
 _TOGETHER_UP_TO = 300  # steps; this few are laid on the ground for all runs in one go
 _EXACT_UP_TO = 50  # rows; on larger tables, trails take their heights from the mesh
 _PIECES = 60  # to a side of the floor: a long step is cut up to lie on the ground
-_MOST_PIECES = 30_000
+_MOST_PIECES, _DRAFT_PIECES = 30_000, 1200
 # Trails are thinned and clipped on a floor of this many pixels each way, as they are on the contour view.
 _FLOOR = 2000
 _FLOOR_RECT = QRectF(-0.5, -0.5, _FLOOR + 1, _FLOOR + 1)
@@ -151,13 +151,13 @@ class SurfaceFigure(PlaneFigure):
     def place(self, history: Array, steps: NDArray[np.intp]) -> tuple[Array, Array]:
         return self.camera.pixels(*self._on_ground(history))
 
-    def _draped(self, trails: Sequence[Array], lines: Sequence[QPen]) -> Iterator[Stroke]:
+    def _draped(self, trails: Sequence[Array], lines: Sequence[QPen], pieces: int = _MOST_PIECES) -> Iterator[Stroke]:
         """Each trail's segments on the floor, laid on the ground: first what is hidden, dimmed, and then the rest."""
         trails = [segments.distinct(segments.clipped(trail, _FLOOR_RECT)) for trail in trails]
         ends = np.concatenate(trails) / _FLOOR
         start, along = ends[:, :2], ends[:, 2:] - ends[:, :2]
         lengths = np.hypot(*along.T)
-        counts = (lengths * min(_PIECES, _MOST_PIECES / max(lengths.sum(), 1))).astype(np.intp) + 1
+        counts = (lengths * min(_PIECES, pieces / max(lengths.sum(), 1))).astype(np.intp) + 1
         source = np.repeat(np.arange(len(ends)), counts)
         piece = np.arange(len(source)) - (np.cumsum(counts) - counts)[source]
         shares = (piece[:, None] + (0, 1)) / counts[source, None]
@@ -179,9 +179,17 @@ class SurfaceFigure(PlaneFigure):
         return mixed(color, self.look.theme.ground[1], 0.45)
 
     def lines(self, line: QPen, history: Array, steps: NDArray[np.intp], *, rough: bool) -> Iterator[Stroke]:
+        pieces = _MOST_PIECES
+        if rough or self.moving:
+            pieces = _DRAFT_PIECES // len(self.snapshot.visible) + 4
+            # The first steps are the long ones.
+            kept = np.union1d(
+                np.arange(min(len(steps), pieces // 8)), segments.extremes(history[X : Y + 1], pieces // 4)
+            )
+            history, rough = history[:, kept], True
         across, down = self._on_floor(history[X], history[Y])
-        kept = segments.thinned(across, down)
-        for stroke in self._draped([segments.joined(across[kept], down[kept])], [line]):
+        apart = segments.thinned(across, down)
+        for stroke in self._draped([segments.joined(across[apart], down[apart])], [line], pieces):
             yield replace(stroke, rough=rough)
 
     def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:
