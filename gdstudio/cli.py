@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from gdstudio import __version__
 from gdstudio.commands.arguments import printable
+from gdstudio.commands.parser_words import translate_argparse
 from gdstudio.errors import InputError
 from gdstudio.i18n import LANGUAGES, N_, _, set_language, system_language
 
@@ -23,16 +24,20 @@ COMMANDS = {
 
 
 def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
+    translate_argparse()
+    set_language(system_language())
     common = argparse.ArgumentParser(prog="gdstudio", add_help=False, allow_abbrev=False)
     common.add_argument("--lang", choices=list(LANGUAGES))
     known, words = common.parse_known_args(words)
-    set_language(known.lang or system_language())
+    if known.lang:
+        set_language(known.lang)
     name = words.pop(0) if words and words[0] in COMMANDS else "show"
     parser = argparse.ArgumentParser(parents=[common], formatter_class=argparse.RawDescriptionHelpFormatter)
     if name == "show":
         parser.prog, parser.description = "gdstudio", _("Open the studio's window.")
         parser.epilog = "\n".join(f"gdstudio {command:8} {_(purpose)}" for command, purpose in COMMANDS.items())
-        parser.add_argument("--version", action="version", version=f"gdstudio {__version__}")
+        meaning = _("show program's version number and exit")
+        parser.add_argument("--version", action="version", version=f"gdstudio {__version__}", help=meaning)
     else:
         parser.prog, parser.description = f"gdstudio {name}", _(COMMANDS[name])
     importlib.import_module(f"gdstudio.commands.{name}").configure(parser)
