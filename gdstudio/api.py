@@ -35,10 +35,10 @@ def run(scene: Scene) -> list[History]:
     """Step every run of the scene to its end."""
     race = scene.race()
     race.advance()
-    return [_history(scene, race, index) for index in range(len(scene.run))]
+    return [history_of(scene, race, index) for index in range(len(scene.run))]
 
 
-def _history(scene: Scene, race: Race, index: int) -> History:
+def history_of(scene: Scene, race: Race, index: int) -> History:
     table = race.table(index).copy()
     points = table[: race.objective.dimensions].T
     return History(scene.run[index].label, race.outcome(index).status, points, table[LOSS], table[RATE, :-1])

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
+from gdstudio.lesson.limits import SIDES
 
 if TYPE_CHECKING:
     from gdstudio.lesson.model import Lesson, Scene
 
 T = TypeVar("T")
-
-SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 
 
 def add_lesson(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
@@ -34,9 +33,9 @@ def add_step_and_size(parser: argparse.ArgumentParser) -> None:
 
 def _size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,9})[xX×х](\d{1,9})", text)
-    if not match or not all(SMALLEST_SIDE <= int(side) <= LARGEST_SIDE for side in match.groups()):
+    if not match or not all(SIDES[0] <= int(side) <= SIDES[1] for side in match.groups()):
         message = _("write it like 1024x768, with each side from {low} to {high}")
-        raise argparse.ArgumentTypeError(message.format(low=SMALLEST_SIDE, high=LARGEST_SIDE))
+        raise argparse.ArgumentTypeError(message.format(low=SIDES[0], high=SIDES[1]))
     return int(match[1]), int(match[2])
 
 

@@ -31,13 +31,13 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.step is not None:
         check_range("--step", arguments.step, 0, scene.steps)
     if suffix not in TEXTS:
-        _start_drawing()
+        start_drawing()
     shot = Shot(scene, (arguments.pane,) if arguments.pane else (), arguments.step, arguments.size, arguments.theme)
     request = Handout(lesson, not arguments.no_answers, arguments.theme) if handout else shot
     with_progress(exporting(request, arguments.out))
 
 
-def _start_drawing() -> None:
+def start_drawing() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     require_display_libraries()
     from gdstudio.export.headless import ensure_application

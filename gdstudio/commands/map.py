@@ -10,15 +10,18 @@ import numpy as np
 from gdstudio.analysis.map_request import CELLS
 from gdstudio.analysis.maps import OutcomeMap, map_request, outcome_map
 from gdstudio.commands.arguments import add_lesson, check_range, chosen_scene
+from gdstudio.commands.export import start_drawing
 from gdstudio.commands.progress import with_progress
 from gdstudio.errors import InputError
+from gdstudio.export.request import PICTURES, Shot
+from gdstudio.export.writing import exporting
 from gdstudio.files import replacing
 from gdstudio.i18n import _
 from gdstudio.lesson.edits import with_view
 
 MAX_CELLS = 4096
 MAX_WORK = 10**12  # cells × steps × rows: hours
-_PICTURES = (".png", ".svg", ".pdf")
+_PICTURE_SIZE = 1500, 1200
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> None:
     path, writers = arguments.out, {".npz": _write_arrays, ".csv": _write_table}
     suffix = path.suffix.lower()
-    if suffix not in (*writers, *_PICTURES):
+    if suffix not in (*writers, *PICTURES):
         message = _("The name of a map's file must end in one of: {extensions}.")
-        raise InputError(message.format(extensions=", ".join([*writers, *_PICTURES])))
+        raise InputError(message.format(extensions=", ".join([*writers, *PICTURES])))
     __, scene = chosen_scene(arguments)
     run = check_range("--run", arguments.run, 1, len(scene.run)) - 1
     scene = with_view(scene, zoom=None, map=scene.view.map.but(over=(), range=None))
@@ -42,10 +45,10 @@ def execute(arguments: argparse.Namespace) -> None:
     request = map_request(scene, run, cells=cells, exact=exact)
     if request.work > MAX_WORK:
         raise InputError(_("This map would take many hours. Ask for fewer cells or fewer steps."))
-    if suffix in _PICTURES:
-        from gdstudio.export.pictures import write_map
-
-        write_map(scene, run, request.axes[0].count, path)
+    if suffix in PICTURES:
+        start_drawing()
+        shot = Shot(with_view(scene, selected=run + 1), ("map",), size=_PICTURE_SIZE, cells=request.axes[0].count)
+        with_progress(exporting(shot, path))
         return
     with replacing(path) as scratch:
         writers[suffix](with_progress(outcome_map(request)), scratch)

@@ -6,7 +6,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import TextIO
 
-from gdstudio.api import History, _history
+from gdstudio.api import History, history_of
 from gdstudio.export.stages import completing, stage
 from gdstudio.lesson.model import Scene
 from gdstudio.progress import Progress, Work
@@ -38,5 +38,5 @@ def write_csv_file(scene: Scene, path: Path) -> Work[None]:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         write_csv(file, scene, ())
         for run in range(len(scene.run)):
-            _write_rows(file, _history(scene, race, run))
+            _write_rows(file, history_of(scene, race, run))
             yield Progress(0.5 + 0.5 * (run + 1) / len(scene.run))

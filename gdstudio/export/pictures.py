@@ -8,20 +8,15 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from gdstudio.export.headless import ensure_application
 from gdstudio.export.request import Shot, Size
 from gdstudio.export.sheet import Sheet
 from gdstudio.export.stages import stage
 from gdstudio.export.svg import portable
-from gdstudio.files import replacing
-from gdstudio.lesson.edits import with_view
-from gdstudio.lesson.model import Scene
 from gdstudio.lesson.values import one_line
 from gdstudio.progress import Progress, Work
 
 _PROGRAM = "Gradient Descent Studio"
 _DPI = 96
-_MAP_SIZE = 1500, 1200
 
 
 def picture(shot: Shot, size: Size) -> Work[QImage]:
@@ -35,15 +30,6 @@ def write_picture(shot: Shot, size: Size, path: Path) -> Work[None]:
     yield from stage(sheet.preparing(), 0, 0.8)
     {".png": _write_png, ".svg": _write_svg, ".pdf": _write_pdf}[path.suffix.lower()](sheet, path)
     yield Progress(1.0)
-
-
-def write_map(scene: Scene, run: int, cells: int, path: Path) -> None:
-    """The map of one run, counted from 0."""
-    ensure_application()
-    shot = Shot(with_view(scene, selected=run + 1), ("map",), cells=cells)
-    with replacing(path) as scratch:
-        for __ in write_picture(shot, _MAP_SIZE, scratch):
-            pass
 
 
 @contextmanager

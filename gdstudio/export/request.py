@@ -8,7 +8,6 @@ PICTURES = (".png", ".svg", ".pdf")
 ANIMATIONS = (".gif", ".mp4", ".webm")
 TEXTS = (".csv", ".py", ".ipynb")
 
-SIDES = 100, 10_000  # pixels
 LARGEST_FRAME = 4096  # players refuse more
 
 Size = tuple[int, int]

@@ -119,8 +119,8 @@ class TrailFigure(Figure):
         """Each run's clipped segments, of `lines[run, step]`, grouped by the share of their length that it draws."""
         clip = partial(segments.clipped, rect=self.bounds)
         if not self._short_race:
-            within = segments.inside(lines[..., 0::2], lines[..., 1::2], self.bounds).all(axis=(1, 2))
-            return [[(1, own if within[place] else clip(own))] for place, own in enumerate(lines)]
+            within = segments.inside(lines[..., 0::2], lines[..., 1::2], self.bounds)
+            return [[(1, own if within[place].all() else clip(own))] for place, own in enumerate(lines)]
         alike = np.abs(lines[:, None] - lines).max(axis=-1) < 0.5
         later = np.triu(np.ones((len(lines),) * 2, bool))[..., None]
         shares = (alike & later).sum(axis=1) / np.maximum(alike.sum(axis=1), 1)

@@ -8,6 +8,7 @@ MAX_LEVELS = 100
 MAX_CONSTANTS = 16
 MAX_NAME = 200  # characters of a title or a name
 MAX_PROSE = 20_000  # characters of notes, a question or an answer
+SIDES = 100, 10_000  # pixels of a picture or of the window
 MAX_FILE_BYTES = 256 * 2**20
 # Rows for a fit that has to read them all at each step. A closed form takes `tables.MAX_ROWS`.
 MAX_SUMMED_ROWS = 250_000

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, Q
 
 from gdstudio.editors.widgets import Picker, column, plain_label, row
 from gdstudio.errors import InputError
-from gdstudio.export.request import ANIMATIONS, LARGEST_FRAME, PICTURES, SIDES, TEXTS, Handout, Shot, default_size
+from gdstudio.export.request import ANIMATIONS, LARGEST_FRAME, PICTURES, TEXTS, Handout, Shot, default_size
 from gdstudio.export.video import find_ffmpeg
 from gdstudio.export.writing import check_suffix
 from gdstudio.figures.catalogue import pane_title, suits
 from gdstudio.figures.look import THEMES
 from gdstudio.i18n import N_, _
+from gdstudio.lesson.limits import SIDES
 from gdstudio.lesson.view import PaneName
 from gdstudio.window.exporting import screen_shot, start_export
 
