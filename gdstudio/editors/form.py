@@ -1,7 +1,6 @@
 """A column of rows, each bound to the scene by a getter and an edit. A fault shows under the row that caused it."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cached_property
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -82,6 +81,10 @@ class Form(QWidget):
         self._rows = column(self._body, spacing=6)
         self._updates: list[Callable[[], object]] = []
         self._faulty: QWidget | None = None
+        self._fault = plain_label(role="fault", wrap=True)
+        self._fault.setObjectName("fault")
+        self._fault.setParent(self._body)
+        self._fault.hide()
         self.build()
         lesson_undo = _LessonUndo(self._body)
         for kind in (QLineEdit, QPlainTextEdit):
@@ -118,18 +121,11 @@ class Form(QWidget):
         finally:
             self._editing = False
 
-    @cached_property
-    def _fault(self) -> Any:
-        label = plain_label(role="fault", wrap=True)
-        label.setObjectName("fault")
-        label.setParent(self)
-        return label
-
     def _show_fault(self, source: QWidget | None, error: InputError | None) -> None:
         previous, self._faulty = self._faulty, source
         if previous:
             self._rows.removeWidget(self._fault)
-            self._fault.setParent(self)
+            self._fault.hide()
         if source is None:
             return
         cause = error.cause if isinstance(error, KeyFault) else error

@@ -10,6 +10,7 @@ from gdstudio.engine.methods import Key
 from gdstudio.figures.look import Look, pen
 
 _NOTCHES = 1000
+_TINY = 1e-300  # a span around anything smaller would underflow
 
 
 class JumpSlider(QSlider):
@@ -65,7 +66,8 @@ class ValueSlider(JumpSlider):
         """The span follows the value only when something else has moved it. `limit` is marked in red."""
         if value != self._sent and not self.isSliderDown():
             reach = value if value > 0 or not key.logarithmic else key.usual[0]
-            self._key, self._span = key, (min(key.usual[0], reach), max(key.usual[1], reach))
+            low, high = min(key.usual[0], reach), max(key.usual[1], reach, 10 * _TINY)
+            self._key, self._span = key, (max(low, _TINY) if key.logarithmic else low, high)
         if not self.isSliderDown():
             self.show_position(round(min(max(self._share(value), 0), 1) * _NOTCHES), _NOTCHES)
         if limit != self._limit:
@@ -75,7 +77,7 @@ class ValueSlider(JumpSlider):
     def _share(self, value: float) -> float:
         low, high = self._span
         if self._key.logarithmic:
-            return (math.log(max(value, 1e-300)) - math.log(low)) / (math.log(high) - math.log(low))
+            return (math.log(max(value, _TINY)) - math.log(low)) / (math.log(high) - math.log(low))
         return (value - low) / (high - low)
 
     def _send(self, position: int) -> None:

@@ -55,10 +55,10 @@ class Session(QObject):
     def go_to(self, index: int) -> None:
         """A scene opens drawn, unless that would answer its question or pre-empt a presentation."""
         if 0 <= index < len(self.document.lesson.scene):
-            self.playback.pause()
             self.document.index, self.revealed = index, False
             self.document.end_gesture()
             self._recompute(0 if self.scene.question or self.presenting else self.scene.steps)
+            self.playback.pause()  # last, as those who hear of it read both the document and the snapshot
 
     def edit(self, scene: Scene, gesture: Hashable = None, *, looking: bool = False) -> None:
         """Replace the current scene."""

@@ -268,3 +268,22 @@ def test_the_start_can_be_typed_and_space_still_plays(studio):
     user.enter("start 1", "1,25")
     QTest.keyClick(user.find("start 1"), Qt.Key.Key_Space)
     assert (user.scene.start, user.playback.playing) == ((0.5, 1.25), True)
+
+
+def test_a_fault_still_shows_after_the_form_was_rebuilt_under_an_earlier_one(studio):
+    user = studio(scene({}, {"optimizer": "adam"}))
+    user.enter("rate", "x")
+    user.session.look(selected=2)
+    assert user.fault() == ""
+    user.enter("rate", "y")
+    assert "“y” is not a number" in user.fault()
+
+
+def test_sliders_work_around_the_smallest_number(studio):
+    user = studio(scene({"schedule": "cosine"}))
+    user.enter("rate", "5e-324")
+    assert user.scene.run[0].rate == 5e-324
+    for name in ("schedule.min_rate slider", "rate slider"):
+        user.drag(name, QPoint(30, 8), QPoint(500, 8))
+    assert user.scene.run[0].schedule.values["min_rate"] > 0
+    assert user.scene.run[0].rate == 1e-299

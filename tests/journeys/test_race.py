@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from gdstudio import api
+from gdstudio.lesson.model import Lesson
 from tests.driver import painted
 from tests.scenes import scene
 
@@ -167,3 +168,14 @@ def test_the_table_lists_every_run_from_the_current_step_back(studio):
     assert ["30", "2.419408", "1.060085", "1.058738"] in rows[:2]
     assert ["30", "2.348215", "1.262497", "1.026336"] in rows[:2]
     assert rows[2][0] == "29"
+
+
+def test_undoing_into_another_scene_while_a_race_plays_shows_that_scene(studio):
+    user = studio(Lesson.of(scene=[scene({}, {}, view={"selected": 2}), scene()]))
+    user.enter("rate", "0.2")
+    user.session.go_to(1)
+    user.playback.play()
+    user.playback.position = 3.5  # as between two read-outs
+    user.session.undo()
+    assert (user.session.document.index, user.playback.playing) == (0, False)
+    assert user.find("step count").text() == "step 20 / 20"
