@@ -1,6 +1,6 @@
 """The panes by name."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 
 from gdstudio.figures.contour import ContourFigure
 from gdstudio.figures.curve import CurveFigure
@@ -8,33 +8,23 @@ from gdstudio.figures.figure import Figure
 from gdstudio.figures.fit import FitFigure
 from gdstudio.figures.legend import LegendFigure
 from gdstudio.figures.loss import LossFigure
-from gdstudio.figures.map import MapFigure
 from gdstudio.figures.rate import RateFigure
-from gdstudio.figures.scores import ScoresFigure
-from gdstudio.figures.step import StepFigure
 from gdstudio.figures.table import TableFigure
 from gdstudio.i18n import N_, _
 from gdstudio.lesson.model import Scene
 
-
-def _surface() -> type[Figure]:
-    """Imported when first shown, to keep the start quick."""
-    from gdstudio.figures.surface import SurfaceFigure
-
-    return SurfaceFigure
-
-
-_Entry = tuple[str, type[Figure] | Callable[[], type[Figure]]]
+# A class that is given by name is imported when first shown, to keep the start quick.
+_Entry = tuple[str, type[Figure] | str]
 _FIGURES: dict[str, _Entry] = {
     "contour": (N_("Contours"), ContourFigure),
-    "surface": (N_("3D"), _surface),
-    "map": (N_("Map"), MapFigure),
+    "surface": (N_("3D"), "gdstudio.figures.surface:SurfaceFigure"),
+    "map": (N_("Map"), "gdstudio.figures.map:MapFigure"),
     "loss": (N_("Loss"), LossFigure),
     "rate": (N_("Rate"), RateFigure),
     "fit": (N_("Fit"), FitFigure),
     "table": (N_("Table"), TableFigure),
-    "step": (N_("Step"), StepFigure),
-    "scores": (N_("Scores"), ScoresFigure),
+    "step": (N_("Step"), "gdstudio.figures.step:StepFigure"),
+    "scores": (N_("Scores"), "gdstudio.figures.scores:ScoresFigure"),
     "legend": (N_("Legend"), LegendFigure),
 }
 _CURVE = (N_("Curve"), CurveFigure)
@@ -45,8 +35,8 @@ def _entry(name: str, scene: Scene) -> _Entry:
 
 
 def figure_class(name: str, scene: Scene) -> type[Figure]:
-    source = _entry(name, scene)[1]
-    return source if isinstance(source, type) else source()
+    found = _entry(name, scene)[1]
+    return resolve_name(found) if isinstance(found, str) else found
 
 
 def pane_title(name: str, scene: Scene) -> str:
