@@ -23,16 +23,21 @@ COMMANDS = {
 }
 
 
+def _language_parser() -> argparse.ArgumentParser:
+    """Made anew for each use, since a parser keeps its headings in the language of its making."""
+    parser = argparse.ArgumentParser(prog="gdstudio", add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", choices=list(LANGUAGES))
+    return parser
+
+
 def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     translate_argparse()
     set_language(system_language())
-    common = argparse.ArgumentParser(prog="gdstudio", add_help=False, allow_abbrev=False)
-    common.add_argument("--lang", choices=list(LANGUAGES))
-    known, words = common.parse_known_args(words)
+    known, words = _language_parser().parse_known_args(words)
     if known.lang:
         set_language(known.lang)
     name = words.pop(0) if words and words[0] in COMMANDS else "show"
-    parser = argparse.ArgumentParser(parents=[common], formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(parents=[_language_parser()], formatter_class=argparse.RawDescriptionHelpFormatter)
     if name == "show":
         parser.prog, parser.description = "gdstudio", _("Open the studio's window.")
         parser.epilog = "\n".join(f"gdstudio {command:8} {_(purpose)}" for command, purpose in COMMANDS.items())
