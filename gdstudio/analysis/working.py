@@ -14,6 +14,7 @@ from gdstudio.formula.tree import Node, names_in
 from gdstudio.i18n import _, ngettext
 
 _ROWS_NAMED_UP_TO = 6
+_LONGEST_RULE = 500  # characters; a typed schedule beyond this is too small to read, and may nest too deeply to set
 
 
 class Line(NamedTuple):
@@ -130,7 +131,10 @@ class _Working:
             f"{name} = {value if isinstance(value, int) else self._number(value)}," for name, value in given.items()
         ]
         pieces[-1] = pieces[-1].removesuffix(",")
-        return Stage(schedule_latex(phase.schedule), [Line(tuple(pieces), rf"\Rightarrow \mu_t {result}")], _("rate"))
+        rule = schedule_latex(phase.schedule)
+        return Stage(
+            rule * (len(rule) <= _LONGEST_RULE), [Line(tuple(pieces), rf"\Rightarrow \mu_t {result}")], _("rate")
+        )
 
     def _equations(self) -> list[Stage]:
         rule, update, settings = self.rule, self.update, self.plan.optimizer.values

@@ -126,8 +126,11 @@ class StepFigure(ScrolledFigure):
         right, gap = self.size[0] - self.look.px(6) - left, _GAP * size * (2 if column else 0.7)
         formulas: list[_Placed] = []
         below = start = top + gap
+        if column and stage.rule and stage.lines:  # side by side, they share a baseline
+            drop = (lay_out(stage.rule).ascent - max(box.ascent for box in _boxes(stage.lines[0]))) * size
+            below, start = below + max(0, -drop), start + max(0, drop)
         if stage.rule:
-            below = self._flow(formulas, [(lay_out(stage.rule), theme.accent)], left, right, start)
+            below = self._flow(formulas, [(lay_out(stage.rule), theme.accent)], left, right, below)
         end = start if column else below
         indent, pair = column or _INDENT * size * bool(stage.rule), pair * (len(stage.lines) == 2)
         for index, line in enumerate(stage.lines):

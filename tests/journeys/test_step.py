@@ -88,6 +88,7 @@ def test_a_batch_names_its_rows_and_noise_is_added_in_the_open(studio):
 def test_every_schedule_and_a_broken_run_stay_within_the_pane(studio):
     runs = [{"schedule": {"kind": kind, **each.defaults, "warmup": 3}} for kind, each in SCHEDULES.items()]
     runs += [{"schedule": {"kind": "formula", "formula": "floor(|sin(t)|*9)/e^2/max(9, pi*T)"}}, {"rate": 1e30}]
+    runs += [{"schedule": {"kind": "formula", "formula": "rate" + "/1" * 400}}]
     user = stepping(studio, *runs, problem=curve("x^4"), step=15)
     for number in range(1, len(runs) + 1):
         user.session.look(selected=number)
