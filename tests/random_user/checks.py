@@ -1,0 +1,119 @@
+"""What must hold, whatever the user has done."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QScrollBar
+
+from gdstudio.engine.race import Race
+from gdstudio.engine.track import RATE
+from gdstudio.figures.catalogue import figure_class
+from gdstudio.lesson.file import lesson_text, parse_lesson, read_lesson, write_lesson
+from gdstudio.lesson.model import Lesson
+from gdstudio.session.snapshot import Snapshot
+from tests.driver import pixels, pump
+
+_STEPS_COMPARED = 200  # after each edit; the check of the pixels takes whole races
+_MOST_STEPS_PAINTED = 20_000
+_PATIENCE_S = 0.5  # a pane that is still at work by then, as on a map, is left out
+# How the pane is scrolled, sorted and covered is not in the document.
+_SCREEN_STATE = ("scrolled", "by_steps", "reserved")
+_CONTROLS = (QAbstractButton, QComboBox, QScrollBar)
+# Long strokes are inked in slices, whose smoothed edges may differ where they meet.
+_SHADES, _STRAY_PIXELS = 48, 12
+
+
+def check_panes_follow(user):
+    session, snapshot = user.session, user.session.snapshot
+    assert snapshot.scene == session.scene
+    assert snapshot.race.objective is session.scene.problem.objective
+    assert 0 <= session.playback.position <= session.scene.steps
+
+
+def check_numbers(session):
+    scene, shown = session.scene, session.snapshot
+    steps = min(shown.reached, _STEPS_COMPARED)
+    fresh = Race(scene.problem.objective, [scene.plan(run) for run in scene.run], steps)
+    fresh.advance()
+    for run in range(len(scene.run)):
+        ours, theirs = shown.race.tracks[run].table(steps), fresh.table(run)
+        assert np.array_equal(ours[:RATE], theirs[:RATE], equal_nan=True)
+        assert np.array_equal(ours[RATE, :-1], theirs[RATE, :-1], equal_nan=True)
+
+
+def check_pixels(user, folder):
+    """The screen, as partial updates have left it, against new figures of the scene read back from its text.
+
+    Returns the number of panes compared.
+    """
+    session, deadline = user.session, time.monotonic() + _PATIENCE_S
+    if session.scene.steps * len(session.scene.run) > _MOST_STEPS_PAINTED:
+        return 0
+    while not all(pane.settled for pane in user.panes()) and time.monotonic() < deadline:
+        pump()
+        time.sleep(0.002)
+    for banner in list(user.window.banners.shown):
+        banner.dismiss()
+    ready = [pane for pane in user.panes() if pane.settled]
+    pump()
+    if session.snapshot.reached < session.scene.steps:
+        return 0
+    screen = user.window.screen().grabWindow(user.window.winId()).toImage()
+    scene = parse_lesson(lesson_text(Lesson.of(scene=[session.scene]))).scene[0]
+    (race := scene.race()).advance()
+    concealed = bool(scene.question) and not session.revealed
+    snapshot = Snapshot(scene, race, scene.steps, concealed, session.presenting)
+    ready = [pane for pane in ready if pane.settled]
+    for pane in ready:
+        _compare(pane, snapshot, screen, folder)
+    return len(ready)
+
+
+def _area(rect):
+    return np.s_[rect.top() : rect.bottom() + 1, rect.left() : rect.right() + 1]
+
+
+def _compare(pane, snapshot, screen, folder):
+    window, viewport, position = pane.window(), pane.viewport(), pane.session.position
+    figure = figure_class(pane.name, snapshot.scene)(snapshot, window.look, viewport.size().toTuple())
+    for name in _SCREEN_STATE:
+        if hasattr(figure, name):
+            setattr(figure, name, getattr(pane.figure, name))
+    if need := figure.need():
+        figure.supplied = next((p.result for p in reversed(list(need.work())) if p.result is not None), None)
+    fresh = QImage(viewport.size(), QImage.Format.Format_RGB32)
+    with QPainter(fresh) as painter:
+        figure.paint(painter, position)
+        for mark in pane.extra_marks():
+            mark.paint(painter)
+    corner = viewport.mapTo(window, QPoint())
+    shown = screen.copy(QRect(corner, viewport.size()))
+    wrong = np.abs(pixels(shown) - pixels(fresh)).max(axis=2) > _SHADES
+    in_view = np.zeros_like(wrong)
+    for rect in viewport.visibleRegion():
+        in_view[_area(rect)] = True
+    for control in (each for kind in _CONTROLS for each in pane.parentWidget().findChildren(kind) if each.isVisible()):
+        in_view[_area(QRect(control.mapTo(window, QPoint()) - corner, control.size()) & viewport.rect())] = False
+    if (count := (wrong & in_view).sum()) > _STRAY_PIXELS:
+        shown.save(str(folder / "shown.png"))
+        fresh.save(str(folder / "fresh.png"))
+        raise AssertionError(f"the {pane.name} pane differs in {count} pixels: see {folder}")
+
+
+def check_saving(lesson, path):
+    write_lesson(lesson, path)
+    assert read_lesson(path) == lesson
+
+
+def check_undoing(session, first_text):
+    """Undo everything, and redo it."""
+    document, last, count = session.document, session.document.lesson, 0
+    while document.can_undo:
+        session.undo()
+        count += 1
+    assert lesson_text(document.lesson) == first_text
+    for _step in range(count):
+        session.redo()
+    assert document.lesson == last

@@ -1,0 +1,34 @@
+"""What the random user types and pastes."""
+
+NUMBERS = (
+    *("0", "1", "2", "3", "7", "12", "40", "150", "0.5", "0,03", "3e-2", ".9", "0.999", "1.5", "-1", "−2,5", "-0"),
+    *("1e-9", "1e-100", "1e-300", "5e-324", "1e9", "1e100", "-1e100", "1e308", "1e999", "4294967296", "2,000"),
+    *("", " ", "nan", "inf", "-", "1e", "1..2", "½", "٣", "1 000", "2е-1", "0x10"),
+)
+# {0} and {1} stand for the problem's parameters.
+SURFACES = (
+    *("{0}^2 + {1}^2", "{0}*{1}", "{0}", "0", "-{0}^2 - {1}^2", "abs({0}) + abs({1})", "sqrt({0}) + {1}^2", "1/{0}"),
+    *("log({0}*{1})", "exp({0}^2)", "exp(exp({1}))", "tan({0}*{1})", "{0}^{1}", "1e90*{0}^4", "1e-200*{1}^2", "(("),
+    *("sin(1/{0})", "1e15 + {0}", "{0}*x + {1}", "{0}*exp({1}*x)", "{0}/x", "sin({0}*x)", "k*{0}^2", "max({0}, 0)"),
+)
+WORDS = (
+    *("<b>lr<0.1", "a & b", "$\\frac{1}{$", "$x^2$ **b**", "{name} %s", "[*]", '"\\', "μ Шаг 🙂", "שלום", "# A", ""),
+    "W" * 24,
+)
+BY_FIELD = {
+    "parameters": ("x", "x, y", "y, x", "w0, w1", "w0", "w, b", "a b c", "", "x, x", "θ"),
+    "constants": ("k = 10", "k = 0; a = -1", "k=1e100", "k", "", "x = 1"),
+    "color": ("#0072b2", "#ffffff", "red", ""),
+    "schedule.milestones": ("1, 2, 3", "5 5 0", "", "1e9", "-1"),
+    "schedule.formula": ("1/t", "0", "-1", "1/(t+1)", "exp(t)", "sqrt(5-t)", "t/T", "sin(t)", "1e100"),
+}
+TABLES = (
+    *("x\ty\n1\t2\n2\t4.5\n3\t5\n", "a;b\n0;0\n1;1\n2;1\n3;0\n", "1,1\n1,1\n", "5\t7\n", "words", ""),
+    *("t,v\n1e9,1e-9\n2e9,3e-9\n4e9,\n5e9,2e-9\n", "x,y\n-1e90,1e90\n1e90,0\n", "x,y\n0,0\n0,1\n0,2\n"),
+)
+PLAYBACK_KEYS = ("Space", "Space", "Space", "Right", "Right", "Left", "Home", "End", "+", "-")
+OTHER_KEYS = (
+    *("PgDown", "PgDown", "PgUp", "Ctrl+PgDown", "Ctrl+PgUp", "R", "B", "Esc", "E", "0", "1", "2", "3", "4"),
+    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+R", "Ctrl+B", "Ctrl+G", "Ctrl+M", "Ctrl+=", "Ctrl+-", "Shift+Left"),
+    *("Tab", "Tab", "Shift+Tab", "Up", "Down", "Return", "Backspace", "F2"),
+)
