@@ -11,6 +11,7 @@ from gdstudio.analysis.landscape import landscape_of
 from gdstudio.analysis.minima import SAMPLE_ROWS
 from gdstudio.analysis.rescaling import rescaled
 from gdstudio.analysis.search import Minimum
+from gdstudio.analysis.stability import curvature_at
 from gdstudio.engine.fields import Field, Order
 from gdstudio.engine.objective import Objective
 from gdstudio.errors import InputError
@@ -23,6 +24,8 @@ from gdstudio.lesson.view import Span
 
 # Where a start may lie, as a share of the way from the best fit to the edge of its bowl.
 _REACHES = (-0.7, 0.7, -0.4, 0.4, -0.2, 0.2, -0.07, 0.07)
+# In a valley narrower than this, descent only crosses to the floor. From the origin, that is still a sensible line.
+_RAW_CONDITION = 1000
 
 
 def with_problem(scene: Scene, problem: Problem) -> Scene:
@@ -101,6 +104,9 @@ def _framed(objective: Objective, bottom: Minimum | None) -> tuple[tuple[float, 
     widths = bowl_widths(objective, bottom, (0.0, 0.0)) or bowl_widths(objective, bottom, (1.0, 1.0))
     halves = np.array(widths or [abs(value) or 1.0 for value in centre])
     offset = _start_offset(field, bottom, halves * (1, objective.dimensions - 1))
+    curvature = curvature_at(objective, *centre)
+    if objective.descent.quadratic and curvature and curvature.condition > _RAW_CONDITION and centre.all():
+        offset = -centre
     spans = tuple(map(span_around, centre.tolist(), np.maximum(halves / 2, np.abs(offset) / 0.7).tolist()))
     digits = (3 - np.floor(np.log10([high - low for low, high in spans]))).astype(int).tolist()
     start = np.clip(centre + offset, *np.transpose(spans))

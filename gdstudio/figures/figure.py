@@ -73,6 +73,15 @@ class Figure:
     def paint_backdrop(self, painter: QPainter) -> None:
         """Axes and whatever else does not depend on the step."""
 
+    def stand_in(self) -> "Figure | None":
+        """For a backdrop that is too slow for one frame: a quick likeness, shown while `backdrop_slices` runs."""
+        return None
+
+    def backdrop_slices(self, painter: QPainter) -> Iterator[None]:
+        """The backdrop, with a pause after each few milliseconds of painting."""
+        self.paint_backdrop(painter)
+        yield
+
     def underlay(self, *, draft: bool) -> Iterator[Stroke]:
         """Ink that is there from step 0: ghosts and previews."""
         return iter(())

@@ -1,5 +1,6 @@
 """What the contour view and the curve have in common: a place to start, and minima to ring."""
 
+import math
 from collections.abc import Hashable
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from gdstudio.figures.look import pen
 from gdstudio.figures.markers import Marker
 from gdstudio.figures.marks import Mark, marker_mark, ring_mark
 from gdstudio.figures.relief import Ranges, Relief, quick_relief, refined_relief
-from gdstudio.figures.segments import inside
+from gdstudio.figures.segments import holds
 from gdstudio.figures.trails import TrailFigure
 
 
@@ -46,10 +47,13 @@ class PlaneFigure(TrailFigure):
         """A full ring on the lowest, and a light one on the others."""
         minima, look = self.snapshot.landscape.minima, self.look
         scale = float(np.nanmax(np.abs(self.relief.z), initial=0))
+        ringed: list[tuple[float, float]] = []
         for minimum in minima:
             x, y = self.pixel_at(*minimum)
             lowest = minimum.loss - minima[0].loss <= 1e-9 * min(scale, 1 + abs(minimum.loss))
-            if inside(np.array(x), np.array(y), self.bounds):
+            crowded = any(math.dist((x, y), other) < look.px(18) for other in ringed)
+            if holds(self.bounds, x, y) and not crowded:
+                ringed.append((x, y))
                 outline = pen(look.theme.ink, 2.2 * look.scale) if lowest else pen(look.theme.muted, look.scale)
                 ring_mark(x, y, look.px(12 if lowest else 6), outline).paint(painter)
 
@@ -65,9 +69,9 @@ class PlaneFigure(TrailFigure):
         marks = [
             marker_mark(Marker(0, 4.5 * look.scale, theme.paper, look.run_color(self.scene, run), 2 * look.scale), *xy)
             for run, xy in own
-            if self.bounds.contains(*xy)
+            if holds(self.bounds, *xy)
         ]
-        if not inside(np.array(x), np.array(y), self.bounds):
+        if not holds(self.bounds, x, y):
             return marks
         handle = Marker(0, 10 * look.scale, theme.paper, theme.ink, 2.2 * look.scale)
         return [

@@ -1,5 +1,6 @@
 """The landscape in three dimensions, with the runs moving on it."""
 
+from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -97,7 +98,13 @@ class SurfaceFigure(PlaneFigure):
     def backdrop_key(self) -> Hashable:
         return super().backdrop_key(), self.orbit, self.scale, self.terrain
 
+    def stand_in(self) -> "SurfaceFigure | None":
+        return None if self.moving or not self.supplied else SurfaceFigure(self.snapshot, self.look, self.size)
+
     def paint_backdrop(self, painter: QPainter) -> None:
+        deque(self.backdrop_slices(painter), maxlen=0)
+
+    def backdrop_slices(self, painter: QPainter) -> Iterator[None]:
         look, camera, shades = self.look, self.camera, palette(self.look, self.scene.view.colors)
         most = min(max(3.5, camera.unit / look.px(60)), 12)
         heights = self.scale.ticks(self.scene.problem.loss_title, max(5.5, most * TALL * 1.3))
@@ -105,15 +112,15 @@ class SurfaceFigure(PlaneFigure):
             camera, look, self.bounds, (floor_scale(self.frame.x, most), floor_scale(self.frame.y, most), heights)
         )
         box.paint_walls(painter)
-        paint_mesh(painter, self.terrain, camera, shades, self.bounds)
-        self._paint_lines(painter)
+        yield from paint_mesh(painter, self.terrain, camera, shades, self.bounds)
+        yield from self._paint_lines(painter)
         box.paint_axes(painter)
         self.paint_minima(painter)
         painter.fillRect(self.rect.adjusted(self.bounds.right(), 0, 0, 0), QColor(look.theme.paper))
         colors = [QColor(*rgb) for rgb in shades[2::4].astype(int).tolist()]
         paint_colour_bar(painter, look, self.frame.rect, colors, *heights)
 
-    def _paint_lines(self, painter: QPainter) -> None:
+    def _paint_lines(self, painter: QPainter) -> Iterator[None]:
         """A wire net, the contour view's lines, and an outline: they keep the shape where a projector loses shades."""
         snapshot, view, terrain, theme = self.snapshot, self.scene.view, self.terrain, self.look.theme
         rows, columns = terrain.heights.shape
@@ -129,6 +136,7 @@ class SurfaceFigure(PlaneFigure):
             nets = [(terrain.wires, pen(theme.ink, 1, 0.16)), (rings, pen(theme.ink, thin, 0.42))]
         for lines, line in (*nets, (outline, pen(theme.muted, thick))):
             painter.setPen(line if lines is outline else _flat_ended(line))
+            yield
             segments.draw_segments(painter, segments.clipped(self.horizon.seen(lines), self.bounds))
 
     def _on_floor(self, x: Array, y: Array) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """The terrain as lit facets, painted from the back to the front."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -15,6 +16,7 @@ from gdstudio.formula.functions import Array
 from gdstudio.lesson.view import Colors
 
 _SHADES = 256
+_BATCH = 500
 # The lamp moves with the viewer: to the right, towards the viewer, and up.
 _LAMP = np.array([-0.52, 0.3, 0.8])
 
@@ -52,7 +54,8 @@ def _brush(rgb: int) -> QBrush:
     return QBrush(QColor(rgb))
 
 
-def paint_mesh(painter: QPainter, terrain: Terrain, camera: Camera, shades: Array, within: QRectF) -> None:
+def paint_mesh(painter: QPainter, terrain: Terrain, camera: Camera, shades: Array, within: QRectF) -> Iterator[None]:
+    """It pauses after each batch of facets."""
     x, y = (values.ravel() for values in camera.pixels(*terrain.grid, terrain.heights))
     index = np.arange(len(x)).reshape(terrain.heights.shape)
     # On a grid, going row by row towards the viewer is an exact order by depth.
@@ -65,12 +68,14 @@ def paint_mesh(painter: QPainter, terrain: Terrain, camera: Camera, shades: Arra
     brushes = map(_brush, _lit(terrain, camera, shades)[order].ravel()[shown].tolist())
     # Smoothed edges leave seams. Pixels are filled unsmoothed; a viewer of vectors smooths, so there facets overlap.
     overlap = painter.paintEngine().type() != QPaintEngine.Type.Raster
-    painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, overlap)
     painter.setPen(Qt.PenStyle.NoPen)
-    for brush, a, b, c, d in zip(brushes, *corners[:, shown].tolist(), strict=True):
+    for count, (brush, a, b, c, d) in enumerate(zip(brushes, *corners[:, shown].tolist(), strict=True)):
+        if count % _BATCH == 0:
+            yield
         if overlap:
             painter.setPen(QPen(brush, 1, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(brush)
         painter.drawConvexPolygon([points[a], points[b], points[c], points[d]])
-    painter.restore()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(Qt.BrushStyle.NoBrush)

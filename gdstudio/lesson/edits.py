@@ -77,8 +77,8 @@ def remove_run(scene: Scene, index: int) -> Scene:
 
 
 def branch_run(scene: Scene, index: int, step: int) -> Scene:
-    """Add a run that shares this one's past, and takes half its rate from `step` on."""
-    run = scene.run[index]
+    """Add a run that shares this one's past, and takes half its rate from `step` on, or from halfway at the end."""
+    run, step = scene.run[index], step if step < scene.steps else scene.steps // 2
     change = Change.of(at=step, rate=scene.plans[index].phase_at(step).rate / 2)
     name = _unused_name(scene, _("{name} from {step}").format(name=run.label, step=step))
     changes = (*(earlier for earlier in run.changes if earlier.at <= step), change)

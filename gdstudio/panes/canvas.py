@@ -34,25 +34,28 @@ class Canvas:
         self.provisional = False
         self._backdrop = QImage()
         self._backdrop_key: object = None
+        self._supplied: object = None
+        self._standing_in = False
         self._refining: Iterator[None] | None = None
 
     def start(self, figure: Figure, step: int, ratio: float) -> None:
-        key = type(figure), figure.size, ratio, id(figure.supplied), figure.backdrop_key()
-        if key != self._backdrop_key:
+        key = type(figure), figure.size, ratio, figure.backdrop_key()
+        if key != self._backdrop_key or figure.supplied is not self._supplied:
+            stand_in = figure.stand_in()
             width, height = (math.ceil(side * ratio) for side in figure.size)
             self._backdrop = QImage(width, height, QImage.Format.Format_RGB32)
             self._backdrop.setDevicePixelRatio(ratio)
             self._backdrop.fill(figure.look.theme.paper)
             with QPainter(self._backdrop) as painter:
-                figure.paint_ground(painter)
-            self._backdrop_key = key
+                (stand_in or figure).paint_ground(painter)
+            self._backdrop_key, self._supplied, self._standing_in = key, figure.supplied, stand_in is not None
         self._figure = figure
         self._restart(step)
 
     def _restart(self, step: int) -> None:
         self.picture, self.step, self._refining = self._backdrop.copy(), step, None
         strokes = [*self._figure.underlay(draft=True), *self._figure.strokes(0, step, draft=True)]
-        self.provisional = self._ink_quickly(self.picture, strokes)
+        self.provisional = self._ink_quickly(self.picture, strokes) or self._standing_in
 
     @staticmethod
     def _ink_quickly(picture: QImage, strokes: list[Stroke]) -> bool:
@@ -100,6 +103,13 @@ class Canvas:
         return True
 
     def _exact(self) -> Iterator[None]:
+        if self._standing_in:
+            backdrop = self._backdrop.copy()
+            backdrop.fill(self._figure.look.theme.paper)
+            with QPainter(backdrop) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                yield from self._figure.backdrop_slices(painter)
+            self._backdrop, self._standing_in = backdrop, False
         figure, step, picture = self._figure, self.step, self._backdrop.copy()
         for stroke in chain(figure.underlay(draft=False), figure.strokes(0, step)):
             size = math.ceil(max(1, len(stroke.segments)) / max(1.0, _cost(stroke) / _SLICE))

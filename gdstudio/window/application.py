@@ -5,7 +5,7 @@ import signal
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -51,7 +51,8 @@ def open_window(document: Document, opening: Opening, folder: Path) -> MainWindo
         session.playback.computed.emit()
     if opening.step is not None or opening.play:
         session.playback.seek(opening.step or 0)
-    if opening.size:
+    if opening.size and not opening.present:
+        window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(*opening.size)
     window.show()
     if opening.play:

@@ -22,6 +22,8 @@ from gdstudio.window.preferences import PreferenceFile
 from gdstudio.window.style import style_sheet
 from gdstudio.window.views import PresenterView, StudioView
 
+_ROOMY_WIDTH = 1400  # on a narrower screen, the window first opens maximized
+
 
 class MainWindow(QMainWindow):
     session: Session
@@ -49,12 +51,10 @@ class MainWindow(QMainWindow):
         self.session.notified.connect(self.banners.tell)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
         if not self.restoreGeometry(self._remembered("window")):
-            self.resize(
-                self.screen()
-                .availableSize()
-                .boundedTo(self.screen().availableSize() * 0.9)
-                .expandedTo(self.minimumSize())
-            )
+            room = self.screen().availableSize()
+            self.resize(room * 0.9)
+            if room.width() < _ROOMY_WIDTH:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
         self.toggle_presenting() if presenting else self.rebuild()
 
