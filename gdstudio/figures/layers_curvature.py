@@ -8,7 +8,7 @@ from gdstudio.figures.frame import Frame
 from gdstudio.figures.layers_arrows import stretch
 from gdstudio.figures.look import Look, pen
 from gdstudio.figures.marks import Mark, line_marks
-from gdstudio.figures.segments import joined
+from gdstudio.figures.segments import holds, joined
 from gdstudio.figures.text import number_text
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
@@ -43,7 +43,7 @@ def semi_axes(curvature: Curvature, frame: Frame, reach: float) -> Array:
 
 def curvature_marks(look: Look, frame: Frame, curvature: Curvature | None, centre: Array) -> list[Mark]:
     rect, theme, marks = frame.rect, look.theme, []
-    if curvature and any(curvature.values) and rect.contains(*centre):
+    if curvature and any(curvature.values) and holds(rect, *centre):
         axes = semi_axes(curvature, frame, min(frame.width, frame.height) / 5)
         for value, axis in zip(curvature.values, axes, strict=True):
             style = Qt.PenStyle.SolidLine if value > 0 else Qt.PenStyle.DashLine

@@ -11,7 +11,7 @@ from gdstudio.figures.frame import Frame, round_step
 from gdstudio.figures.layers_arrows import paint_arrows, stretch
 from gdstudio.figures.look import Look, pen, shade
 from gdstudio.figures.marks import Mark, line_marks
-from gdstudio.figures.segments import bounds, clipped
+from gdstudio.figures.segments import bounds, clipped, holds
 from gdstudio.figures.text import draw_text, text_width
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
@@ -49,7 +49,7 @@ def step_marks(
     rect, theme = frame.rect, look.theme
     vectors = {kind: part.vector * stretch(frame) for kind, part in parts.items()}
     longest = float(np.max([np.hypot(*vector) for vector in vectors.values()]))
-    if not rect.contains(*origin) or not look.px(_LEGIBLE) / _MOST_ENLARGED < longest < _FARTHEST:
+    if not holds(rect, *origin) or not look.px(_LEGIBLE) / _MOST_ENLARGED < longest < _FARTHEST:
         return [], []
     factor = max(1, round(round_step(look.px(_LEGIBLE) / longest)))
     tips = {kind: origin + factor * vector for kind, vector in vectors.items()}

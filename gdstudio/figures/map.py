@@ -19,7 +19,7 @@ from gdstudio.figures.map_scale import Measured, basin_color, cell_colors, misse
 from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, line_marks, marker_mark
 from gdstudio.figures.placeholder import paint_placeholder
-from gdstudio.figures.segments import clipped, joined
+from gdstudio.figures.segments import clipped, holds, joined
 from gdstudio.figures.text import draw_text, elided, number_text
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
@@ -98,7 +98,7 @@ class MapFigure(MapPlane):
         numbered = self.scene.view.map.measure == "minimum" and len(minima) <= _NUMBERED_MINIMA
         ring = Marker(0, (9 if numbered else 3.5) * look.scale, look.theme.paper, look.theme.ink, 1.4 * look.scale)
         for number, minimum in enumerate(minima, 1):
-            if self.frame.rect.contains(*(place := self.pixels_of(minimum.x, minimum.y))):
+            if holds(self.frame.rect, *(place := self.pixels_of(minimum.x, minimum.y))):
                 ring.paint(painter, [place])
                 if numbered:
                     draw_text(painter, *place, str(number), look.font(11, bold=True), look.theme.ink, anchor=0.5)
@@ -168,7 +168,7 @@ class MapFigure(MapPlane):
         if self.snapshot.concealed:
             return []
         look, rect, (x, y) = self.look, self.frame.rect, self.pixel_of(*self.current)
-        if not rect.adjusted(-1, -1, 1, 1).contains(x, y):
+        if not holds(rect.adjusted(-1, -1, 1, 1), x, y):
             return []
         guide = [(x, y, x, rect.bottom())] if self.is_sweep else np.empty((0, 4))
         return [

@@ -44,7 +44,8 @@ class Marker:
         if painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.worldTransform().isScaling():
             sprite, reach = _sprite(self, painter.device().devicePixelRatioF()), self.reach
             for x, y in points:
-                painter.drawImage(QPointF(x - reach, y - reach), sprite)
+                if math.isfinite(x + y):  # an image at NaN crashes Qt
+                    painter.drawImage(QPointF(x - reach, y - reach), sprite)
         else:
             for x, y in points:
                 self.draw(painter, x, y)

@@ -14,6 +14,7 @@ from gdstudio.figures.frame import Axis, padded
 from gdstudio.figures.look import pen, shade
 from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, marker_mark
+from gdstudio.figures.segments import holds
 from gdstudio.figures.series import SeriesFigure
 from gdstudio.figures.text import draw_text, elided, text_width
 from gdstudio.formula.functions import Array
@@ -91,4 +92,4 @@ class RateFigure(SeriesFigure):
             0, 6 * look.scale, look.theme.paper, look.run_color(self.scene, self.scene.selected), 2.5 * look.scale
         )
         places = [self.frame.to_pixels(*point) for point in self.drawn_points]
-        return super().marks(position) + [marker_mark(handle, *xy) for xy in places if self.bounds.contains(*xy)]
+        return super().marks(position) + [marker_mark(handle, *xy) for xy in places if holds(self.bounds, *xy)]

@@ -49,6 +49,11 @@ def inside(x: Array, y: Array, rect: QRectF) -> NDArray[np.bool_]:
     return (x >= rect.left()) & (x <= rect.right()) & (y >= rect.top()) & (y <= rect.bottom())
 
 
+def holds(rect: QRectF, x: float, y: float) -> bool:
+    """Unlike `QRectF.contains`, false for NaN."""
+    return rect.left() <= x <= rect.right() and rect.top() <= y <= rect.bottom()
+
+
 def clipped(segments: Array, rect: QRectF) -> Array:
     """The parts of (n × 4) segments inside `rect`. Those with an end that is not finite are left out."""
     within = inside(segments[:, 0::2], segments[:, 1::2], rect)

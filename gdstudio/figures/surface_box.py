@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from gdstudio.figures.figure import Stroke
 from gdstudio.figures.frame import Axis
 from gdstudio.figures.look import Look, pen
-from gdstudio.figures.segments import clipped
+from gdstudio.figures.segments import clipped, holds
 from gdstudio.figures.surface_camera import TALL, Camera
 from gdstudio.figures.text import draw_text, elided, text_width
 
@@ -88,7 +88,7 @@ class Box:
         def write(text: str, font: QFont, color: str, x: float, y: float, gap: float) -> None:
             box = QRectF(0, 0, text_width(text, font) + look.px(4), font.pixelSize() + 1)
             box.moveCenter(QPointF(x + dx * (gap + box.width() / 2), y + dy * (gap + box.height() / 2)))
-            if self.within.contains(x, y):
+            if holds(self.within, x, y):
                 box.moveLeft(max(box.left(), self.within.left()))
             if self.within.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box)

@@ -171,7 +171,7 @@ class TrailFigure(Figure):
             self._styles.items(), x[:, -1].tolist(), y[:, -1].tolist(), strict=True
         ):
             here = place[0], place[1]
-            if self.bounds.contains(*here) and here[0] == here[0] and here[1] == here[1]:
+            if segments.holds(self.bounds, *here):
                 heads.append(marker_mark(head, *here))
             elif np.isfinite(here).all():
                 heads.append(marker_mark(run_marker(self.look, self.scene, run, hollow=True), *self._on_edge(*here)))
@@ -209,7 +209,7 @@ class TrailFigure(Figure):
             across = self.frame.to_pixels(float(hover.step), 0.0)[0]
             guide = [(across, self.bounds.top(), across, self.bounds.bottom())]
             marks += line_marks(guide, pen(look.theme.muted, look.scale, 0.7), self.bounds)
-        if segments.inside(np.array(x), np.array(y), self.bounds):
+        if segments.holds(self.bounds, x, y):
             marks.append(ring_mark(x, y, look.px(9), pen(look.theme.ink, 2 * look.scale)))
             if pointed:
                 marks.append(label_mark(look, self.values(hover), x, y, self.rect))

@@ -191,3 +191,9 @@ def test_on_a_large_table_a_run_lies_at_its_loss(studio):
     figure, (w, b, loss, __) = settled(user), user.session.snapshot.point(0, 20)
     exact = figure.camera.pixels((w + 3) / 6, (b + 3) / 6, figure.scale.heights(np.array(loss)))
     assert figure.pixel_of(0, 20) == pytest.approx(exact, abs=0.5)
+
+
+def test_a_run_that_starts_outside_the_box_has_no_marker_there(studio):
+    user = studio(scene({}, {"start": [0.5, 50]}, view={"main": "surface", "range": [[-2, 2], [-3, 3]]}))
+    user.settle()
+    assert all(np.isfinite(mark.rect.getRect()).all() for mark in user.pane("surface").figure.marks(0))
