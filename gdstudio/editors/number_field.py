@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -22,6 +23,18 @@ def read_number(text: str, *, whole: bool = False) -> float:
     if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", plain) or not math.isfinite(float(plain)):
         raise InputError(_("“{text}” is not a number. Write it like 0.03, 0,03 or 3e-2.").format(text=text[:30]))
     return float(plain)
+
+
+def pairs_text(pairs: Iterable[Iterable[float]]) -> str:
+    return "; ".join(" ".join(repr(float(value)).removesuffix(".0") for value in pair) for pair in pairs)
+
+
+def read_pairs(text: str) -> list[list[float]]:
+    """Points as the keyboard gives them, where the mouse would drag them."""
+    pairs = [re.split(r",?\s+", entry.strip()) for entry in text.split(";") if entry.strip()]
+    if not pairs or any(len(pair) != 2 for pair in pairs):
+        raise InputError(_("Write pairs of numbers like 0 1; 10 0.5."))
+    return [[read_number(word) for word in pair] for pair in pairs]
 
 
 class NumberField(QLineEdit):

@@ -8,7 +8,7 @@ from typing import Any
 from gdstudio.analysis.setup import refitted, with_problem
 from gdstudio.editors.data_sources import DataSources
 from gdstudio.editors.form import Form
-from gdstudio.editors.number_field import read_number
+from gdstudio.editors.number_field import pairs_text, read_number, read_pairs
 from gdstudio.editors.widgets import push_button, row
 from gdstudio.engine.objective import LOSSES
 from gdstudio.errors import InputError
@@ -22,6 +22,7 @@ from gdstudio.lesson.problem import Problem
 from gdstudio.lesson.settings import Setting, scene_settings
 from gdstudio.session.session import Session
 
+_TYPED_ROWS = 200
 _LONGEST_TYPESET = 160  # characters; longer formulas would be too small to read
 
 
@@ -35,7 +36,7 @@ class ProblemForm(Form):
         return self.scene.problem
 
     def shape(self) -> Hashable:
-        return self.problem.text_key, tuple(self.problem.constants)
+        return self.problem.text_key, tuple(self.problem.constants), 0 < self.problem.rows <= _TYPED_ROWS
 
     def build(self) -> None:
         picker = push_button("problems", _("Choose a problem…"), self._data.pick_problem)
@@ -63,6 +64,8 @@ class ProblemForm(Form):
             self._fit_rows()
         self.heading(_("Data"))
         self.note(self._rows_note, "rows")
+        if 0 < self.problem.rows <= _TYPED_ROWS:
+            self.line("points", _("Points"), self._points_text, self._typed_points, live=False)
         self.add(
             row(
                 push_button("open data", _("Open…"), self._data.choose_file),
@@ -87,6 +90,14 @@ class ProblemForm(Form):
 
     def _changed(self, **changes: Any) -> Scene:
         return with_problem(self.scene, self.problem.but(**changes))
+
+    def _points_text(self) -> str:
+        fit = self.problem.objective.fit
+        return pairs_text(zip(fit.x, fit.y, strict=True)) if fit else ""
+
+    def _typed_points(self, text: str) -> Scene:
+        x, y = zip(*read_pairs(text), strict=True)
+        return self._changed(x=x, y=y)
 
     def _constant(self, name: str) -> Setting:
         return scene_settings(self.scene)[f"constants.{name}"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from gdstudio.analysis.stability import best_constant_rate
 from gdstudio.editors.form import Form, Option
-from gdstudio.editors.number_field import read_number
+from gdstudio.editors.number_field import pairs_text, read_number, read_pairs
 from gdstudio.editors.run_list import limit_rate
 from gdstudio.editors.widgets import push_button
 from gdstudio.engine.methods import Choice, Key, Method
@@ -39,7 +39,7 @@ class SelectedRunForm(Form):
     def key_rows(self, prefix: str, method: Method, get: Callable[[], Choice], put: Callable[[Choice], Scene]) -> None:
         """A row for each key but warm-up."""
         for key in method.keys:
-            if key.name != "warmup" and key.form != "points":
+            if key.name != "warmup":
                 self._key_row(f"{prefix}.{key.name}", key, get, put)
 
     def _key_row(self, name: str, key: Key, get: Callable[[], Choice], put: Callable[[Choice], Scene]) -> None:
@@ -58,6 +58,8 @@ class SelectedRunForm(Form):
             self.number(name, key_label(key), value, edit, whole=key.form == "whole")
         elif key.form == "flag":
             self.flag(name, key.name, value, edit)
+        elif key.form == "points":
+            self.line(name, _("Points"), lambda: pairs_text(value()), lambda text: edit(read_pairs(text)), live=False)
         elif key.form == "steps":
             self.line(name, key.name, lambda: ", ".join(map(str, value())), steps, live=False)
         else:

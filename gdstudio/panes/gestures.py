@@ -120,6 +120,12 @@ class ZoomPane(GripPane):
         self.view_box.scaleBy((1 / factor, 1 / factor))
         self._range_changed()
 
+    def nudge(self, right: int, down: int) -> None:
+        self.prepare(self.figure)
+        (x0, x1), (y0, y1) = self.view_box.viewRange()
+        self.view_box.translateBy((-right * (x1 - x0) / 10, down * (y1 - y0) / 10))
+        self._range_changed()
+
     def prepare(self, figure: Any) -> None:
         super().prepare(figure)
         self.view_box.setGeometry(figure.frame.rect)

@@ -76,6 +76,12 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
     def prepare(self, figure: Any) -> None:
         """For a subclass to adjust a new figure, or itself to it."""
 
+    def zoom_by(self, factor: float) -> None:
+        """For a subclass that has a camera."""
+
+    def nudge(self, right: int, down: int) -> None:
+        """For a subclass that has a camera: as a short drag in that direction."""
+
     def extra_marks(self) -> list[Mark]:
         """For a subclass to add what belongs on the screen alone."""
         return []

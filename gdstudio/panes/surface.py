@@ -1,10 +1,9 @@
 """The 3D surface: drag or press Shift and an arrow to orbit, and turn the wheel to zoom."""
 
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeySequence, QMouseEvent, QShortcut, QWheelEvent
+from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
 
 from gdstudio.figures.look import Look
 from gdstudio.lesson.view import Orbit
@@ -14,8 +13,7 @@ from gdstudio.session.session import Session
 _STILL_MS = 200  # before the fine mesh returns
 _DEGREES_ACROSS = 240  # for a drag over the pane's shorter side
 _ZOOM_PER_NOTCH = 1.15
-# The surface turns as if it were dragged that way.
-_KEYS = {"Shift+Left": (-5, 0), "Shift+Right": (5, 0), "Shift+Up": (0, -5), "Shift+Down": (0, 5)}
+_DEGREES_PER_KEY = 5
 
 
 def _turned(orbit: Orbit, right: float, down: float) -> Orbit:
@@ -33,8 +31,6 @@ class SurfacePane(Pane):
         self._moving = QTimer(self, singleShot=True, interval=_STILL_MS)
         self._moving.timeout.connect(self.invalidate)
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
-        for keys, degrees in _KEYS.items():
-            QShortcut(QKeySequence(keys), self).activated.connect(partial(self._turn, *degrees))
         session.changed.connect(self._follow_scene)
 
     @property
@@ -50,6 +46,9 @@ class SurfacePane(Pane):
 
     def zoom_by(self, factor: float) -> None:
         self._look_from(self._orbit.but(zoom=round(min(max(self._orbit.zoom * factor, 0.25), 8), 4)))
+
+    def nudge(self, right: int, down: int) -> None:
+        self._turn(_DEGREES_PER_KEY * right, _DEGREES_PER_KEY * down)
 
     def _turn(self, right: float, down: float) -> None:
         self._look_from(_turned(self._orbit, right, down))

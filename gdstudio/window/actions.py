@@ -53,8 +53,15 @@ def _enlarge(window: "MainWindow", menu: QMenu) -> None:
 
 
 def _zoom(window: "MainWindow", factor: float) -> None:
-    if zoom := getattr(window.view.board.cards[0].pane, "zoom_by", None):
-        zoom(factor)
+    window.view.board.cards[0].pane.zoom_by(factor)
+
+
+def _nudge(window: "MainWindow", right: int, down: int) -> None:
+    window.view.board.cards[0].pane.nudge(right, down)
+
+
+def _show_alone(window: "MainWindow", number: int) -> None:
+    window.view.board.toggle_number(number)
 
 
 def _export(window: "MainWindow") -> None:
@@ -158,5 +165,9 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
 # Keys that stand in no menu.
 KEYS = (
     Command("", lambda w: w.escape(), ("Esc",), yielding=True),
-    *(Command("", lambda w, n=n: w.view.board.toggle_number(n), (str(n),)) for n in range(1, 5)),  # type: ignore[misc]
+    *(Command("", partial(_show_alone, number=number), (str(number),)) for number in range(1, 5)),
+    *(
+        Command("", partial(_nudge, right=right, down=down), (f"Shift+{key}",))
+        for key, right, down in (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1))
+    ),
 )

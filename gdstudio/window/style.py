@@ -14,13 +14,13 @@ def palette(look: Look) -> QPalette:
         theme.paper: (role.Base, role.ToolTipBase, role.HighlightedText),
         theme.panel: (role.AlternateBase,),
         theme.accent: (role.Highlight, role.Link, role.Accent),
-        theme.muted: (role.PlaceholderText,),
     }
     for color, roles in colors.items():
         for each in roles:
             result.setColor(each, QColor(color))
     for each in colors[theme.ink]:
         result.setColor(QPalette.ColorGroup.Disabled, each, shade(theme.muted, 0.7))
+    result.setColor(role.PlaceholderText, shade(theme.muted, 0.65))
     return result
 
 

@@ -287,3 +287,21 @@ def test_sliders_work_around_the_smallest_number(studio):
         user.drag(name, QPoint(30, 8), QPoint(500, 8))
     assert user.scene.run[0].schedule.values["min_rate"] > 0
     assert user.scene.run[0].rate == 1e-299
+
+
+def test_the_keyboard_does_what_the_mouse_does(studio):
+    user = studio(scene({"rate": 0.01}, problem=FIVE_POINTS), step=20)
+    (x0, x1), __ = user.pane("contour").figure.frame.ranges
+    user.key("Shift+Right")
+    assert user.pane("contour").figure.frame.x.span[0] == pytest.approx(x0 - (x1 - x0) / 10)
+    user.choose("schedule", "points")
+    user.enter("schedule.points", "0 1; 10, 0,5")
+    assert user.scene.run[0].schedule.values["points"] == ((0, 1), (10, 0.5))
+    user.key("Ctrl+B")
+    assert user.scene.run[1].changes[0].at == 10
+    user.tab("Problem")
+    assert user.find("points").text() == "0 2; 1 4; 2 5; 3 7; 4 12"
+    user.enter("points", "0 1; 2 5; 7")
+    assert "pairs of numbers" in user.fault()
+    user.enter("points", "0 1; 2 5")
+    assert user.session.snapshot.landscape.minima[0][:2] == pytest.approx((2, 1))
