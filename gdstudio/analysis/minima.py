@@ -15,6 +15,7 @@ SAMPLE_ROWS = 1000
 _MARGIN = 0.5  # a minimum this many widths outside the region still counts
 _SAME = 1e-4  # of the region's size
 _GRID_ROWS = 64
+_QUICK = 120  # evaluations for a search that runs during a drag
 
 
 def budget_for(field: Field) -> int:
@@ -50,6 +51,13 @@ def find_minima(field: Field, dimensions: int, ranges: tuple[Span, Span]) -> tup
     if sample is not field:
         minima = _on_all_rows(Search(field, dimensions, scale, budget_for(field)), found)
     return tuple(sorted(minima, key=lambda point: point.loss)[:MAX_MINIMA])
+
+
+def minimum_below(field: Field, dimensions: int, scale: Vector, x: float, y: float) -> Minimum | None:
+    """The minimum downhill from a point, if a short search finds one."""
+    search = Search(field, dimensions, scale, _QUICK)
+    point, smooth = search.descend(x, y, reach=0.05)
+    return point if point.loss < math.inf and search.shape(point, smooth) else None
 
 
 def _as_low(search: Search, a: Minimum, b: Minimum) -> bool:

@@ -2,14 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from gdstudio.analysis.landscape import Landscape, Minimum
+from gdstudio.analysis.minima import SAMPLE_ROWS, minimum_below
 from gdstudio.analysis.stability import curvature_at, stability_limit
+from gdstudio.analysis.trend import Trend
 from gdstudio.engine.fields import Order
 from gdstudio.engine.race import Race
+from gdstudio.engine.schedules import feedback_of, planned_rates
 from gdstudio.engine.status import NEAR
 from gdstudio.engine.track import LOSS, RATE, X, Y
 from gdstudio.formula.functions import Array
@@ -35,6 +39,9 @@ Kind = Literal[
 _DECAYED = 0.05  # of the run's highest rate
 _CRAWL = 0.02  # of the way that is left, covered in the last quarter of the run
 _FLAT = 1e-4  # of the view's range of losses, across the view at this slope
+_CLOSE, _CLOSE_WITH_NOISE = 0.01, 0.1  # of the way from the start to a minimum, once the rate has decayed
+_LOUD = 5  # a gradient this many times the noise is not the noise's doing
+_ROUNDING = 1e-13
 _LOCAL_CHECKS = 12
 
 
@@ -60,9 +67,9 @@ def _number(value: float) -> str:
     return f"{value:.5g}".replace("-", "−")
 
 
-def _median(values: Array) -> float:
-    thinned = np.sort(values[:: 1 + 2 * (len(values) // 2000)])
-    return float(thinned[len(thinned) // 2])
+def _no_progress(since: int) -> Verdict:
+    reason = _("The loss is the same as at step {step}, although the gradient is not zero.")
+    return Verdict("stalled", _("making no progress"), reason.format(step=since))
 
 
 class _Judge:
@@ -79,9 +86,37 @@ class _Judge:
         same = self.objective.shown is self.objective.descent
         self.nearest = min(landscape.minima, key=self._distance, default=None)
         self.comparable = same or self.objective.shown.quadratic == self.objective.descent.quadratic is True
+        # Any point as low as the lowest minimum is one too.
+        if self._is_as_low(_ROUNDING):
+            self.nearest = Minimum(self.x, self.y, self.loss)
+
+    def _is_as_low(self, share: float) -> bool:
+        """The loss is that of the lowest minimum, to this share of the fall from the start."""
+        lowest = self.landscape.lowest
+        return self.comparable and lowest is not None and self._excess() < share * abs(self.losses[0] - lowest)
 
     def _distance(self, point: Minimum) -> float:
         return math.hypot(point.x - self.x, point.y - self.y)
+
+    @cached_property
+    def bottom(self) -> Minimum | None:
+        """The nearest minimum. The landscape lists only some, and one point for a whole level valley."""
+        if not self.comparable or self.objective.shown.cost > SAMPLE_ROWS or self._is_at(self.nearest):
+            return self.nearest
+        scale = self.widths[0], self.widths[1]
+        found = minimum_below(self.objective.shown, self.objective.dimensions, scale, self.x, self.y)
+        return min(filter(None, (self.nearest, found)), key=self._distance, default=None)
+
+    def _is_at(self, minimum: Minimum | None) -> bool:
+        # Newton's step, which the status goes by, falls short of a minimum that is flatter than a parabola.
+        reach = 10 * NEAR * min(self.travelled, 2 * max(self.widths[: self.objective.dimensions]))
+        return minimum is not None and self._distance(minimum) <= reach + 1e-6 * self.widths[0]
+
+    def _is_within(self, share: float, minimum: Minimum) -> bool:
+        """The last two points have at most this share left of the way from the start, and 1% of the fall."""
+        way = math.hypot(minimum.x - self.plan.start[0], minimum.y - self.plan.start[1])
+        left = np.hypot(self.tail[X, -2:] - minimum.x, self.tail[Y, -2:] - minimum.y).max()
+        return bool(left < share * way and self.loss - minimum.loss <= 0.01 * abs(self.losses[0] - minimum.loss))
 
     def _excess(self) -> float:
         """How far the final loss is above the lowest; without a minimum, how far it is from the start's."""
@@ -125,9 +160,11 @@ class _Judge:
         return _("The next step leads to where the loss, its gradient or the rate is not a number.")
 
     def at_rest(self, step: int) -> Verdict:
-        curvature, nearest, lowest = curvature_at(self.objective, self.x, self.y), self.nearest, self.landscape.lowest
-        # Newton's step, which the status goes by, falls short of a minimum that is flatter than a parabola.
-        known = nearest and self._distance(nearest) <= 10 * NEAR * self.travelled + 1e-6 * self.widths[0]
+        curvature, nearest, lowest = curvature_at(self.objective, self.x, self.y), self.bottom, self.landscape.lowest
+        known = self._is_at(nearest)
+        # With too many rows to search, a level valley is told by its loss.
+        if not known and self.objective.shown.cost > SAMPLE_ROWS and self._is_as_low(NEAR**2):
+            known, nearest = True, self.landscape.minima[0]
         if not known and self._is_level():
             return self._flat()
         if not known and curvature and curvature.values[0] < 0:
@@ -169,9 +206,14 @@ class _Judge:
         lowest = self.landscape.lowest if self.objective.shown is self.objective.descent else None
         return float(losses[len(losses) // 2] - min(losses[0], math.inf if lowest is None else lowest))
 
+    def _slope(self) -> float:
+        return math.hypot(*self.objective.descent.on_floats(Order.SLOPE)(self.x, self.y)[1:])
+
     def _is_level(self) -> bool:
         allowed = 0.0 if self.objective.descent.quadratic else 0.01 * _FLAT * self._relief()
-        return bool(np.abs(self._ring(0.01)).max() <= allowed)
+        # Far out, rounding makes the ring level however steep the ground is.
+        reach = 0.005 * min(self.widths[: self.objective.dimensions])
+        return bool(np.abs(self._ring(0.01)).max() <= allowed and self._slope() * reach <= allowed)
 
     def _falls_nearby(self) -> bool:
         if self.objective.descent.cost > 1:
@@ -190,82 +232,100 @@ class _Judge:
         reason = _("The loss is almost level here, at {loss}, so the gradient gives next to no push.")
         return Verdict("flat", _("on flat ground"), reason.format(loss=_number(self.loss)))
 
+    def _next_to(self, minimum: Minimum, share: float) -> Verdict:
+        words = _("It has covered more than {percent}% of the way to a minimum, where the loss is {loss}.")
+        reason = words.format(percent=_number(100 - 100 * share), loss=_number(minimum.loss))
+        return Verdict("near_minimum", _("next to a minimum"), reason)
+
     def under_way(self) -> Verdict:
-        tail, nearest = self.tail, self.nearest
-        moves = np.diff(tail[:LOSS])
-        path, change = float(np.hypot(*moves).sum()), float(tail[LOSS, -1] - tail[LOSS, 0])
-        if nearest and np.hypot(tail[X, -3:] - nearest.x, tail[Y, -3:] - nearest.y).max() <= NEAR * self.travelled:
-            reason = _("It has covered more than 99.9% of the way to a minimum, where the loss is {loss}.")
-            return Verdict("near_minimum", _("next to a minimum"), reason.format(loss=_number(nearest.loss)))
-        if path <= _CRAWL * self.widths[0] and self._is_level():
+        if self.nearest and self._is_within(NEAR, self.nearest):
+            return self._next_to(self.nearest, NEAR)
+        trend = Trend(self.losses, self.tail.shape[1], self.landscape.lowest)
+        moves = np.diff(self.tail[:LOSS])
+        path = float(np.hypot(*moves).sum())
+        if (path <= _CRAWL * self.widths[0] or trend.swing <= _FLAT * self._excess()) and self._is_level():
             return self._flat()
-        if stalled := self._stalled(path):
-            return stalled
-        changes = np.diff(tail[LOSS])
-        swing, reversals = float(np.abs(changes).sum()), int(np.diff(changes > 0).sum())
-        # A loss that goes up and down is judged by its medians in the last two quarters.
-        earlier = self.losses[-2 * len(changes) - 1 : -len(changes)] if reversals >= 2 else tail[LOSS, :1]
-        before, after = _median(earlier), _median(tail[LOSS, 1:])
-        floor = min(float(self.losses.min()), math.inf if self.landscape.lowest is None else self.landscape.lowest)
-        record = self.loss == self.losses.min() and self.loss - floor < (earlier.min() - floor) / 2
-        gaining = reversals >= 2 and (record or after - floor < (before - floor) / 2)
-        random = self.plan.noise or self.plan.batch
-        if random and len(changes) >= 8 and self._at_noise_floor():
+        if self._has_decayed() and (ended := self._out_of_rate(path)):
+            return ended
+        random = self._is_noise_driven()
+        if random and trend.steps >= 8 and trend.level_beside_scatter:
             reason = _("The loss wanders around {loss}: random steps now undo as much as descent gains.")
-            return Verdict("noise_floor", _("at the noise floor"), reason.format(loss=_number(after)))
-        if not random and not gaining and len(changes) >= 3:
+            return Verdict("noise_floor", _("at the noise floor"), reason.format(loss=_number(trend.after)))
+        if not random and not trend.gaining and trend.steps >= 3:
             turns = int(((moves[:, 1:] * moves[:, :-1]).sum(axis=0) < 0).sum())
-            hovers = -change <= 0.5 * swing and reversals >= 2
-            bounces = turns == len(changes) - 1 and -change <= 0.01 * self._excess()
+            hovers = -trend.change <= 0.5 * trend.swing and trend.wavers
+            bounces = turns == trend.steps - 1 and -trend.change <= 0.01 * self._excess()
             if path > 2 * math.hypot(*moves.sum(axis=1)) and (hovers or bounces):
-                return Verdict("oscillating", _("oscillating"), self._why_oscillating())
-        if reversals >= 2 and after < before * (1 - math.copysign(1e-3, before)):
+                return self._oscillating(trend.late)
+        return self._by_trend(trend)
+
+    def _by_trend(self, trend: Trend) -> Verdict:
+        if trend.swing <= _ROUNDING * abs(self.loss):
+            return _no_progress(trend.since)
+        if trend.sinking:
             words = _("The loss goes up and down, but its median fell from {before} to {after} late in the run.")
-            reason = words.format(before=_number(before), after=_number(after))
+            reason = words.format(before=_number(trend.before), after=_number(trend.after))
             return Verdict("descending", _("still descending"), reason)
-        numbers = {"step": len(self.losses) - len(changes) - 1, "change": _number(abs(change))}
+        if not trend.climbing:
+            if trend.wavers and trend.change >= 0:
+                return self._oscillating(trend.late)
+            if trend.recurring and (trend.change >= 0 or trend.undamped):
+                return self._oscillating(max(trend.cycles, trend.late, key=len))
+        since = trend.since
+        if trend.change >= 0 and not trend.wavers and self.loss < self.losses[-2]:
+            since = int(trend.peaks[-1])  # thrown up, and on its way down again
+        change = self.loss - float(self.losses[since])
+        numbers = {"step": since, "change": _number(abs(change))}
         if change < 0:
             reason = _("The loss fell by {change} since step {step}, and the run has not settled.")
             return Verdict("descending", _("still descending"), reason.format(**numbers))
         if change > 0:
             reason = _("The loss rose by {change} since step {step}.")
             return Verdict("rising", _("going uphill"), reason.format(**numbers))
-        reason = _("The loss is the same as at step {step}, although the gradient is not zero.")
-        return Verdict("stalled", _("making no progress"), reason.format(**numbers))
+        return _no_progress(since)
 
-    def _stalled(self, path: float) -> Verdict | None:
-        if not len(self.rates) or self.rates[-1] > _DECAYED * self.rates.max():
-            return None
-        # A rate that has been as low before and come back is in a cycle.
-        top = len(self.rates) - 1 - int(self.rates[::-1].argmax())
-        if top > len(self.rates) // 2 and (self.rates[: top + 1] <= _DECAYED * self.rates.max()).any():
-            return None
-        left = self._distance(self.nearest) if self.nearest and self.comparable else self.travelled
-        pace = float(np.hypot(*np.diff(self.tail[:LOSS, -2:])[:, 0])) * (self.tail.shape[1] - 1)
-        if min(path, pace) > _CRAWL * left:
-            return None
-        random = self.plan.noise or self.plan.batch
-        if random and self.nearest and self.loss - self.nearest.loss <= 0.01 * (self.losses[0] - self.nearest.loss):
+    def _has_decayed(self) -> bool:
+        """The rate is far below its peak, and its schedule will not bring it back."""
+        steps = len(self.rates)
+        if not steps or not self.rates[-1] < (low := _DECAYED * self.rates.max()):
+            return False
+        phase = self.plan.phase_at(steps - 1)
+        if feedback_of(phase.schedule):
+            return True
+        ahead = steps + np.unique(np.geomspace(1, 2 * steps + 16, 64).round()) - 1
+        return not (planned_rates(phase.schedule, phase.rate, ahead, self.plan.horizon) > 2 * low).any()
+
+    def _out_of_rate(self, path: float) -> Verdict | None:
+        bottom = self.bottom if self.comparable else None
+        if bottom and self._is_within(_CLOSE, bottom):
+            return self._next_to(bottom, _CLOSE)
+        if bottom and (self.plan.noise or self.plan.batch) and self._is_within(_CLOSE_WITH_NOISE, bottom):
             reason = _("The falling rate has calmed the noise, close to a minimum, at a loss of {loss}.")
             return Verdict("near_minimum", _("next to a minimum"), reason.format(loss=_number(self.loss)))
-        slope = math.hypot(*self.objective.descent.on_floats(Order.SLOPE)(self.x, self.y)[1:])
+        pace = float(np.hypot(*np.diff(self.tail[:LOSS, -2:])[:, 0])) * (self.tail.shape[1] - 1)
+        if min(path, pace) > _CRAWL * (self._distance(bottom) if bottom else self.travelled):
+            return None
         words = _("The rate decayed from {first} to {last} too early: the gradient is still {slope}.")
-        reason = words.format(first=_number(self.rates.max()), last=_number(self.rates[-1]), slope=_number(slope))
-        return Verdict("stalled", _("stalled"), reason)
+        if self.loss > self.losses[0]:
+            words = _("The rate decayed from {first} to {last} and left the loss higher than at the start.")
+        first, last = _number(self.rates.max()), _number(self.rates[-1])
+        return Verdict("stalled", _("stalled"), words.format(first=first, last=last, slope=_number(self._slope())))
 
-    def _at_noise_floor(self) -> bool:
-        """The last half of the run has no trend beside its scatter."""
-        half = len(self.losses) // 4
-        earlier, later = self.losses[-2 * half : -half], self.losses[-half:]
-        rises = float((np.diff(later) > 0).mean())
-        return rises >= 0.2 and abs(earlier.mean() - later.mean()) <= 1.5 * later.std()
+    def _is_noise_driven(self) -> bool:
+        """Too high a rate swings a run about with or without noise, across slopes that dwarf the noise."""
+        if self.plan.batch or not self.plan.noise:
+            return bool(self.plan.batch)
+        points = self.tail[:LOSS, -9:]
+        slopes = np.hypot(*self.objective.descent.thinned(SAMPLE_ROWS).sample(Order.SLOPE, *points)[1:])
+        return bool(np.sort(slopes)[len(slopes) // 2] <= _LOUD * self.plan.noise)
 
-    def _why_oscillating(self) -> str:
+    def _oscillating(self, losses: Array) -> Verdict:
+        words = _("It swings to and fro, with the loss between {low} and {high}.")
+        reason = words.format(low=_number(losses.min()), high=_number(losses.max()))
         limit = stability_limit(self.objective, self.plan, self.x, self.y)
         if limit and self.tail[RATE, :-1].min() >= limit.rate * (1 - 1e-9):
             words = _("It swings to and fro: the rate, {rate}, is not below the local stability limit of {limit}.")
             if limit.exact:
                 words = _("It swings to and fro: the rate, {rate}, is not below the stability limit of {limit}.")
-            return words.format(rate=_number(self.rates[-1]), limit=_number(limit.rate))
-        words = _("It swings to and fro, with the loss between {low} and {high}.")
-        return words.format(low=_number(self.tail[LOSS].min()), high=_number(self.tail[LOSS].max()))
+            reason = words.format(rate=_number(self.rates[-1]), limit=_number(limit.rate))
+        return Verdict("oscillating", _("oscillating"), reason)

@@ -16,6 +16,8 @@ NEAR = 1e-3
 RISE, FALL = 1e3, 1e9
 # Also running away: at its highest, after this many rises in a row that are not slowing down.
 RISES = 8
+# A stay at a stationary point that is shorter than this share of the run may be luck.
+_BRIEF = 0.1
 
 
 class Outcome(NamedTuple):
@@ -28,7 +30,7 @@ def outcome(track: Track, steps: int) -> Outcome:
     table = track.table(steps)
     last = table.shape[1] - 1
     ending = track.ending if last < steps else None
-    if ending == "overflow" or _running_away(table[LOSS]):
+    if ending == "overflow" or _running_away(track, table[LOSS]):
         return Outcome("diverged", _departure(table[LOSS]))
     if ending:
         return Outcome("undefined", last)
@@ -41,16 +43,24 @@ def _size(losses: Array) -> float:
 
 
 @np.errstate(all="ignore")
-def _running_away(losses: Array) -> bool:
+def _running_away(track: Track, losses: Array) -> bool:
     if len(losses) < 3:
         return False
-    rises = np.diff(losses[-RISES - 1 :])
+    change, rises = losses - losses[0], np.diff(losses[-RISES - 1 :])
     if losses[-1] == losses.max() and (rises > 0).all() and (np.diff(rises) > 0).all():
-        return True
-    change = losses - losses[0]
-    cut = len(losses) - max(1, len(losses) // 4)
+        # Elsewhere, a few quickening rises may be one hillside or a streak of bad luck.
+        regular = track.objective.descent.quadratic and not _is_random(track)
+        if regular or (len(rises) == RISES and change[-1] > _size(losses)):
+            return True
     far = change[-1] > RISE * _size(losses) or change[-1] < -FALL * _size(losses)
-    return bool(far and np.abs(change[cut:]).max() > np.abs(change[:cut]).max())
+    cut = len(losses) - max(1, len(losses) // 4)
+    furthest = np.abs(change[cut:]).max() > np.abs(change[:cut]).max()
+    stranded = abs(change[-1]) > np.abs(change[cut - 1 :]).max() / 2
+    return bool(far and (furthest or stranded))
+
+
+def _is_random(track: Track) -> bool:
+    return bool(track.plan.noise or track.plan.batch)
 
 
 @np.errstate(all="ignore")
@@ -80,5 +90,16 @@ def _arrival(track: Track, table: Array) -> int | None:
             return None
     away = np.flatnonzero(distances > near)
     arrival = int(away[-1]) + 1 if len(away) else 0
-    # One point near a minimum may be passing through it.
-    return arrival if arrival < len(distances) - 1 or len(distances) <= 2 else None
+    if len(distances) <= 2:
+        return arrival
+    first, before, loss = table[LOSS, [0, -2, -1]]
+    # A run that was flung far has a generous `near`, so its loss must have settled too.
+    if abs(loss - before) > 10 * NEAR * abs(loss - first) + 1e-12 * abs(loss):
+        return None
+    stay = len(distances) - 1 - arrival
+    if stay >= _BRIEF * len(distances):
+        return arrival
+    # A late arrival may be passing through: thrown there by noise, or already gathering speed uphill.
+    previous, last = np.hypot(*np.diff(table[:LOSS, -3:]))
+    leaving = last > previous and loss > before
+    return arrival if stay and not leaving and not _is_random(track) else None

@@ -1,12 +1,17 @@
+import numpy as np
 import pytest
 
 from gdstudio.analysis.landscape import landscape_of
 from gdstudio.analysis.scores import scoreboard
 from gdstudio.analysis.verdicts import verdict
-from tests.analysis.scenes import BOWL, HIMMELBLAU, line, raced, surface
+from gdstudio.lesson.file import read_lesson
+from gdstudio.lesson.library import locate, problem_scene
+from gdstudio.lesson.model import Scene
+from tests.analysis.scenes import BOWL, HIMMELBLAU, fit, line, raced, surface
 
 WELLS = "(x^2 - 1)^2 + 0.3*x"
 HALVING = {"kind": "exponential", "gamma": 0.5}
+RESTARTS = {"kind": "cosine_restarts", "period": 50}
 CASES = [
     ("converged", surface(BOWL, {"rate": 0.1})),
     ("descending", surface(BOWL, {"rate": 0.1, "schedule": "silver"}, steps=127)),
@@ -18,6 +23,15 @@ CASES = [
     ("converged", surface(HIMMELBLAU, {"rate": 0.01}, reach=5)),
     ("converged", surface(WELLS, {"rate": 0.05}, start=[-1.5], reach=2)),
     ("converged", line({"rate": 0.6}, report="mae", steps=500)),
+    ("converged", surface("(x*y - 1)^2", {"rate": 0.02}, start=(2, 0.1), steps=50, reach=3)),
+    ("converged", surface("(x^2 + y^2 - 1)^2", {"rate": 0.02}, start=(0.3, 0.4), reach=2)),
+    ("saddle", surface("x^2 + 1e-6*(y^2 - 1)^2", {"rate": 0.1}, start=(1, 0), reach=2)),
+    ("near_minimum", surface("abs(x*y - 1)", {"rate": 0.1, "schedule": "linear"}, start=(2, 2), reach=3)),
+    ("flat", surface("1 - exp(-x^2)", {"rate": 1, "optimizer": "newton"}, start=[2], reach=3)),
+    ("descending", surface(BOWL, {"rate": 0.001, "schedule": RESTARTS}, steps=50)),
+    ("oscillating", surface(BOWL, {"rate": 0.3, "optimizer": "lion"}, noise=0.001, steps=400)),
+    ("oscillating", surface("abs(x)", {"rate": 0.3}, start=[1], steps=20, reach=2)),
+    ("rising", surface("cos(x)", {"rate": 0.001, "optimizer": "newton"}, start=[1.2], reach=4)),
     ("local_minimum", surface(WELLS, {"rate": 0.05}, start=[1.5], reach=2)),
     ("saddle", surface("x^2 - y^2", {"rate": 0.1}, start=(1, 0))),
     ("saddle", surface("x^2 - y^2", {"rate": 1, "optimizer": "newton"})),
@@ -47,8 +61,12 @@ CASES = [
 ]
 
 
-def judged(scene):
-    return verdict(raced(scene), 0, landscape_of(scene))
+def judged(scene, run=0):
+    return verdict(raced(scene), run, landscape_of(scene))
+
+
+def lesson_scene(name, number):
+    return read_lesson(locate(name)).scene[number - 1]
 
 
 @pytest.mark.parametrize(("kind", "scene"), CASES)
@@ -67,6 +85,64 @@ def test_divergence_names_the_step_at_which_the_rate_passed_the_limit():
     assert "from the start" in judged(surface(BOWL, {"rate": 0.3})).reason
     assert "local stability limit" in judged(surface("x^4", {"rate": 1}, start=[1])).reason
     assert "limit" not in judged(surface("x^2 - y^2", {"rate": 0.3}, steps=200)).reason
+
+
+def test_every_point_of_a_curve_of_minima_is_a_minimum():
+    scene = problem_scene("two-layers")
+    assert {judged(scene, run).kind for run in range(len(scene.run))} == {"converged"}
+
+
+@pytest.mark.parametrize("rows", [20, 3000])
+def test_a_curve_of_minima_is_told_on_a_table_of_any_size(rows):
+    x = np.linspace(0, 1, rows)
+    problem, view = fit("a*b*x", x, 2 * x), {"range": [[-3, 3], [-3, 3]]}
+    assert (
+        judged(Scene.of(start=[2, 0.1], steps=30, problem=problem, run=[{"rate": 0.2}], view=view)).kind == "converged"
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_low_loss_far_along_a_valley_is_not_next_to_the_minimum(seed):
+    assert judged(lesson_scene("other-schedules", 1).but(seed=seed), 2).kind == "stalled"
+
+
+@pytest.mark.parametrize("schedule", ["linear", "cosine", "polynomial"])
+@pytest.mark.parametrize("rate", [0.25, 0.3, 0.4])
+def test_a_run_that_settles_on_a_kink_is_next_to_its_minimum(rate, schedule):
+    scene = lesson_scene("fitting-a-line", 4)
+    assert judged(scene.but(run=[{"rate": rate, "schedule": schedule}])).kind == "near_minimum"
+
+
+def test_a_run_thrown_out_of_a_well_again_and_again_oscillates():
+    # At step 23 it has just dropped to a new low.
+    scene = lesson_scene("needle", 1)
+    assert {judged(scene.but(steps=steps), 2).kind for steps in (17, 18, 19, 20, 21, 22, *range(24, 50))} == {
+        "oscillating"
+    }
+
+
+def test_a_cycle_of_two_losses_is_no_descent_at_any_length():
+    run = {"rate": 0.3, "optimizer": "lion"}
+    assert {judged(surface("abs(x)", run, start=[0.1], steps=steps)).kind for steps in range(20, 40)} == {"oscillating"}
+
+
+def test_a_run_coming_down_after_one_throw_is_not_going_uphill():
+    scene = surface(
+        "x^2", {"rate": 0.1, "changes": [{"at": 17, "rate": 3}, {"at": 18, "rate": 0.1}]}, start=[1], steps=20
+    )
+    found = judged(scene)
+    assert found.kind == "descending"
+    assert "since step 18" in found.reason
+
+
+def test_a_rate_that_did_harm_did_not_decay_too_early():
+    found = judged(surface("x^2", {"rate": 3, "schedule": {**HALVING, "gamma": 0.1}}, start=[1]))
+    assert found.kind == "stalled"
+    assert "higher than at the start" in found.reason
+
+
+def test_a_rate_that_never_rose_did_not_decay():
+    assert judged(surface(BOWL, {"rate": 0.1, "schedule": "cyclic"}, steps=1)).summary == "making no progress"
 
 
 def test_the_scoreboard_ranks_by_loss_and_by_steps():

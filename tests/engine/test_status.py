@@ -43,5 +43,28 @@ def test_newton_on_a_singular_matrix_is_undefined(problem):
     assert (run.status, len(run.points)) == ("undefined", 1)
 
 
+def test_a_run_stranded_far_above_its_start_has_diverged_but_one_on_its_way_back_has_not():
+    def status(later_rate):
+        run = {"rate": 3, "changes": [{"at": 10, "rate": later_rate}]}
+        return history(run, problem=curve("x^2"), steps=40).status
+
+    assert (status(1e-6), status(0.1)) == ("diverged", "unfinished")
+
+
+def test_a_quickening_climb_up_one_hillside_is_no_divergence():
+    run = history({"rate": 0.001, "optimizer": "newton"}, problem=curve("x^2 - x^4"), start=[0.42], steps=3)
+    assert (np.diff(run.losses) > 0).all()
+    assert run.status == "unfinished"
+    thrown = history({"rate": 1.1}, problem=curve("1 - exp(-x^2)"), start=[0.01], steps=4)
+    assert (np.diff(thrown.losses, 2) > 0).all()
+    assert thrown.status == "unfinished"
+
+
+def test_passing_through_an_unstable_minimum_is_no_convergence():
+    # The first step lands 1e-5 from the minimum, and each later one doubles that.
+    run = {"rate": 1e-9, "changes": [{"at": 40, "rate": 0.499995}, {"at": 41, "rate": 1.5}]}
+    assert history(run, problem=curve("x^2"), start=[1], steps=43).status == "unfinished"
+
+
 def test_a_start_without_a_slope_is_undefined():
     assert history(problem=curve("sqrt(x)"), start=[0]).status == "undefined"
