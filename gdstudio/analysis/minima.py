@@ -15,7 +15,7 @@ SAMPLE_ROWS = 1000
 _MARGIN = 0.5  # a minimum this many widths outside the region still counts
 _SAME = 1e-4  # of the region's size
 _GRID_ROWS = 64
-_QUICK = 120  # evaluations for a search that runs during a drag
+_QUICK = 200  # evaluations for a search that runs during a drag
 
 
 def budget_for(field: Field) -> int:
@@ -56,7 +56,10 @@ def find_minima(field: Field, dimensions: int, ranges: tuple[Span, Span]) -> tup
 def minimum_below(field: Field, dimensions: int, scale: Vector, x: float, y: float) -> Minimum | None:
     """The minimum downhill from a point, if a short search finds one."""
     search = Search(field, dimensions, scale, _QUICK)
-    point, smooth = search.descend(x, y, reach=0.05)
+    point, smooth = search.newton(search.at(x, y), reach=0.05)
+    if not smooth and point.loss < math.inf:
+        # A large simplex would drift along a level floor, away from its nearest part.
+        point = search.simplex(point, _SAME)
     return point if point.loss < math.inf and search.shape(point, smooth) else None
 
 

@@ -113,6 +113,13 @@ def test_a_run_that_settles_on_a_kink_is_next_to_its_minimum(rate, schedule):
     assert judged(scene.but(run=[{"rate": rate, "schedule": schedule}])).kind == "near_minimum"
 
 
+def test_the_end_of_a_level_floor_is_a_minimum_too():
+    scene = problem_scene("five-points")
+    run = {"rate": 1.3, "schedule": "backtracking"}
+    scene = scene.but(problem=scene.problem.but(loss="mae", report=None), batch=None, steps=20, run=[run])
+    assert judged(scene).kind == "near_minimum"
+
+
 def test_a_run_thrown_out_of_a_well_again_and_again_oscillates():
     # At step 23 it has just dropped to a new low.
     scene = lesson_scene("needle", 1)
