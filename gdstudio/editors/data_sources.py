@@ -33,7 +33,7 @@ def with_data(scene: Scene, keys: dict[str, Any]) -> Scene:
 class DataSources(QObject):
     def __init__(self, session: Session, look: Look, owner: QWidget) -> None:
         super().__init__(owner)
-        self._session, self._look, self._owner = session, look, owner
+        self._session, self.look, self._owner = session, look, owner
 
     def _show(self, dialog: QDialog) -> None:
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -42,7 +42,7 @@ class DataSources(QObject):
     def pick_problem(self) -> None:
         from gdstudio.editors.problem_picker import ProblemPicker
 
-        picker = ProblemPicker(self._look, self._owner)
+        picker = ProblemPicker(self.look, self._owner)
         picker.chosen.connect(self._take_problem)
         self._show(picker)
 
@@ -80,4 +80,4 @@ class DataSources(QObject):
     def make_sample(self) -> None:
         from gdstudio.editors.sample_dialog import SampleDialog
 
-        self._show(SampleDialog(self._session, self._look, self._owner))
+        self._show(SampleDialog(self._session, self.look, self._owner))

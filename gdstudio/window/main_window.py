@@ -36,13 +36,14 @@ class MainWindow(QMainWindow):
         """`folder` keeps the preferences and unsaved work."""
         super().__init__()
         self.setAcceptDrops(True)
-        self.setMinimumSize(800, 560)
+        self.setMinimumSize(760, 480)
         self.preferences = PreferenceFile(folder)
         self.session = Session(document, self)
         self.look = Look()
         self.banners = Banners(self, self.look, self.session.jobs)
         self._recovery = Recovery(self.session, folder / "recovery")
         self.files = LessonFiles(self, self.session, self.preferences, self.banners, self._recovery)
+        self.data = DataSources(self.session, self.look, self)
         self._layout = dict(self.preferences.current.layout)
         self._menus: Menus | None = None
         self._blank: QWidget | None = None
@@ -81,7 +82,7 @@ class MainWindow(QMainWindow):
             old.deleteLater()
         apply_theme(self.look)
         self.setStyleSheet(style_sheet(Look(self.look.theme)))
-        self.data = DataSources(self.session, Look(self.look.theme), self)
+        self.data.look = Look(self.look.theme)
         if presenting:
             self.view = PresenterView(self.session, self.look, self.toggle_presenting)
             self.view.setStyleSheet(style_sheet(self.look))

@@ -1,7 +1,7 @@
 """Giving and writing a lecture."""
 
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, QScrollBar
@@ -159,3 +159,12 @@ def test_controls_have_accessible_names_and_take_the_keyboard(studio):
                     assert widget.focusPolicy().value & 1, widget
                     checked += 1
     assert checked > 60
+
+
+def test_switching_theme_and_mode_leaves_no_objects_behind(studio):
+    user, counts = studio(), []
+    for _round in range(3):
+        user.window.set_theme("dark")
+        user.key("F5", "F5")
+        counts.append(len(user.window.findChildren(QObject)))
+    assert counts[1] == counts[2]
