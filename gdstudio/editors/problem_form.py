@@ -85,8 +85,12 @@ class ProblemForm(Form):
             lambda: self.problem.report or "",
             lambda name: self._changed(report=name or None),
         )
-        standardized = lambda on: refitted(self.scene, self.problem.but(standardize=on))  # noqa: E731
-        self.flag("standardize", _("Standardize x"), lambda: self.problem.standardize, standardized)
+        self.flag(
+            "standardize",
+            _("Standardize x"),
+            lambda: self.problem.standardize,
+            lambda on: refitted(self.scene, self.problem.but(standardize=on)),
+        )
 
     def _changed(self, **changes: Any) -> Scene:
         return with_problem(self.scene, self.problem.but(**changes))

@@ -2,12 +2,13 @@
 
 from functools import cache
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QScrollArea, QToolButton, QWidget
 
 from gdstudio.editors.widgets import column, describe, plain_label
 from gdstudio.figures.catalogue import figure_class
+from gdstudio.figures.inset import with_plot_size
 from gdstudio.figures.look import Look
 from gdstudio.figures.text import elided
 from gdstudio.i18n import _
@@ -23,12 +24,11 @@ def _thumbnail(name: str, look: Look) -> QIcon:
     scene = problem_scene(name)
     kind = figure_class("fit" if scene.problem.rows else "contour", scene)
     snapshot, size = Snapshot.finished(scene), _THUMBNAIL * 2
-    probe = kind(snapshot, look, (1000, 1000)).frame  # type: ignore[attr-defined]
-    figure = kind(snapshot, look, (size.width() + 1000 - probe.width, size.height() + 1000 - probe.height))
+    figure = with_plot_size(kind, snapshot, look, size.width(), size.height())
     image = QImage(*figure.size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         figure.paint(painter, scene.steps)
-    pixmap = QPixmap.fromImage(image.copy(QRect(probe.left, probe.top, size.width(), size.height())))
+    pixmap = QPixmap.fromImage(image.copy(figure.frame.rect.toRect()))
     pixmap.setDevicePixelRatio(2)
     return QIcon(pixmap)
 

@@ -25,16 +25,32 @@ class RaceForm(Form):
         )
         self.setting("noise", lambda: scene_settings(self.scene)["noise"])
         if self.scene.problem.rows:
-            edit = lambda size: self.scene.but(batch=size)  # noqa: E731
-            self.number("batch", _("Batch size"), lambda: self.scene.batch, edit, whole=True, blank=_("all rows"))
+            self.number(
+                "batch",
+                _("Batch size"),
+                lambda: self.scene.batch,
+                lambda size: self.scene.but(batch=size),
+                whole=True,
+                blank=_("all rows"),
+            )
             self.flag(
                 "shuffle", _("Shuffle each epoch"), lambda: self.scene.shuffle, lambda on: self.scene.but(shuffle=on)
             )
         self.number("seed", _("Seed"), lambda: self.scene.seed, lambda seed: self.scene.but(seed=seed), whole=True)
-        seeds = lambda count: with_view(self.scene, seeds=count)  # noqa: E731
-        self.number("seeds", _("Seeds for the spread"), lambda: self.scene.view.seeds, seeds, whole=True)
-        target = lambda loss: self.scene.but(target=loss)  # noqa: E731
-        self.number("target", _("Target loss"), lambda: self.scene.target, target, blank=_("automatic"))
+        self.number(
+            "seeds",
+            _("Seeds for the spread"),
+            lambda: self.scene.view.seeds,
+            lambda count: with_view(self.scene, seeds=count),
+            whole=True,
+        )
+        self.number(
+            "target",
+            _("Target loss"),
+            lambda: self.scene.target,
+            lambda loss: self.scene.but(target=loss),
+            blank=_("automatic"),
+        )
 
     def _start(self, axis: int) -> float:
         return self.scene.start[axis]

@@ -155,8 +155,14 @@ class RunOptionsForm(SelectedRunForm):
             "run noise", _("Noise σ"), lambda: self.run.noise, lambda value: self.changed(noise=value), blank=shared
         )
         if self.scene.problem.rows:
-            edit = lambda value: self.changed(batch=value)  # noqa: E731
-            self.number("run batch", _("Batch size"), lambda: self.run.batch, edit, whole=True, blank=shared)
+            self.number(
+                "run batch",
+                _("Batch size"),
+                lambda: self.run.batch,
+                lambda value: self.changed(batch=value),
+                whole=True,
+                blank=shared,
+            )
         for axis, name in enumerate(self.scene.problem.parameters):
             label = _("Start {name}").format(name=name)
             self.number(

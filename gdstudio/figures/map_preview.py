@@ -12,6 +12,7 @@ from gdstudio.figures import segments
 from gdstudio.figures.catalogue import figure_class
 from gdstudio.figures.figure import Stroke
 from gdstudio.figures.frame import Frame
+from gdstudio.figures.inset import with_plot_size
 from gdstudio.figures.look import pen
 from gdstudio.figures.map import MapFigure
 from gdstudio.figures.map_scale import final_title
@@ -80,10 +81,8 @@ class MapPreview:
         """A small contour view or curve, without its margins."""
         figure, look, ratio = self.figure, self.look, self._ratio
         side = round(0.42 * min(figure.frame.width, figure.frame.height))
-        view = figure_class("contour", figure.scene)
-        roomy = view(figure.snapshot, look, (4000, 4000)).frame  # type: ignore[attr-defined]
-        small = view(figure.snapshot, look, (4000 - roomy.width + side, 4000 - roomy.height + side))
-        frame = small.frame  # type: ignore[attr-defined]
+        small = with_plot_size(figure_class("contour", figure.scene), figure.snapshot, look, side, side)
+        frame = small.frame
         image = QImage(math.ceil(side * ratio), math.ceil(side * ratio), QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(ratio)
         with QPainter(image) as painter:

@@ -34,10 +34,9 @@ class PlaneFigure(TrailFigure):
     def relief(self) -> Relief:
         return self.supplied or quick_relief(self.snapshot.objective.shown, self.frame.ranges, self.cells(6))
 
-    def need(self) -> Need | None:
-        field = self.snapshot.objective.shown
-        request = field, self.frame.ranges, self.cells(2)
-        return None if field.quadratic else Need(request, lambda: refined_relief(*request))
+    def need(self) -> Need:
+        request = self.snapshot.objective.shown, self.frame.ranges, self.cells(2)
+        return Need(request, lambda: refined_relief(*request))
 
     def backdrop_key(self) -> Hashable:
         view = self.scene.view

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QPen
 
 from gdstudio.engine.track import X, Y
 from gdstudio.figures import segments
@@ -17,6 +17,7 @@ from gdstudio.figures.look import pen
 from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, label_mark, line_marks, marker_mark, ring_mark
 from gdstudio.figures.text import name_text, number_text
+from gdstudio.figures.tints import mixed
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
 from gdstudio.session.snapshot import Hover
@@ -84,10 +85,8 @@ class TrailFigure(Figure):
     def underlay(self, *, draft: bool) -> Iterator[Stroke]:
         snapshot = self.snapshot
         for run in snapshot.visible if snapshot.previewing else snapshot.ghosts:
-            # An opaque tint: translucent segments would darken wherever they meet.
-            color, paper = QColor(self.look.run_color(self.scene, run)), QColor(self.look.theme.paper)
-            tint = QColor(*((a + b) // 2 for a, b in zip(color.getRgb(), paper.getRgb(), strict=True)))  # type: ignore[call-overload]
-            yield from self._trail(run, pen(tint.name(), 0.75 * self.look.trail_width), 0, snapshot.reached, draft)
+            tint = mixed(self.look.run_color(self.scene, run), self.look.theme.paper, 0.5)
+            yield from self._trail(run, pen(tint, 0.75 * self.look.trail_width), 0, snapshot.reached, draft)
 
     def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:
         if not first < last or not self.snapshot.racing:

@@ -5,7 +5,7 @@ import signal
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -51,7 +51,9 @@ def open_window(document: Document, opening: Opening, folder: Path) -> MainWindo
         session.playback.computed.emit()
     if opening.step is not None or opening.play:
         session.playback.seek(opening.step or 0)
-    if opening.size and not opening.present:
+    if opening.present:  # for a display with no window manager to grant the full screen
+        window.resize(QSize(*opening.size) if opening.size else window.screen().size())
+    elif opening.size:
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(*opening.size)
     window.show()

@@ -1,6 +1,7 @@
 """Messages and progress, floating over the window so that nothing moves and no lecture is interrupted."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
@@ -28,7 +29,7 @@ class Banner(QFrame):
         self.bar.setAccessibleName(text)
         self.bar.hide()
         self.on_close: Callable[[], object] = lambda: None
-        buttons = [push_button(title, title, lambda run=run: self._choose(run)) for title, run in choices.items()]  # type: ignore[misc]
+        buttons = [push_button(title, title, partial(self._choose, run)) for title, run in choices.items()]
         top = row(self.label, *buttons, tool_button(owner.look, "close", _("Close"), self.dismiss))
         top.setStretch(0, 1)
         layout = column(self, 6, (14, 8, 8, 8))
