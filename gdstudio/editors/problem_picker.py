@@ -25,7 +25,7 @@ def _thumbnail(name: str, look: Look) -> QIcon:
     kind = figure_class("fit" if scene.problem.rows else "contour", scene)
     snapshot, size = Snapshot.finished(scene), _THUMBNAIL * 2
     figure = with_plot_size(kind, snapshot, look, size.width(), size.height())
-    image = QImage(*figure.size, QImage.Format.Format_RGB32)
+    image = QImage(QSize(*figure.size), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         figure.paint(painter, scene.steps)
     pixmap = QPixmap.fromImage(image.copy(figure.frame.rect.toRect()))
