@@ -18,7 +18,7 @@ from PySide6.QtCore import qInstallMessageHandler
 
 from tests.random_user.machine import Broken, RandomUser
 
-ACTIONS, FIRST_SEED = map(int, os.environ.get("RANDOM_USER", "1000:1").split(":"))
+ACTIONS, FIRST_SEED = map(int, os.environ.get("RANDOM_USER", "2500:1").split(":"))
 LECTURE = hypothesis.settings(
     max_examples=1, stateful_step_count=250, derandomize=False, phases=[hypothesis.Phase.generate]
 )

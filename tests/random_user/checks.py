@@ -1,6 +1,7 @@
 """What must hold, whatever the user has done."""
 
 import time
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect
@@ -71,6 +72,17 @@ def check_pixels(user, folder):
     return len(ready)
 
 
+def _differing(ours, theirs):
+    """A marker halfway between two pixels may be rounded to either, so a neighbour may stand in."""
+    wrong = np.abs(ours - theirs).max(axis=2) > _SHADES
+    rows, columns = wrong.nonzero()
+    around = np.pad(theirs, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    for down, across in product(range(3), repeat=2):
+        neighbours = around[rows + down, columns + across]
+        wrong[rows, columns] &= np.abs(ours[rows, columns] - neighbours).max(axis=1) > _SHADES
+    return wrong
+
+
 def _area(rect):
     return np.s_[rect.top() : rect.bottom() + 1, rect.left() : rect.right() + 1]
 
@@ -90,7 +102,7 @@ def _compare(pane, snapshot, screen, folder):
             mark.paint(painter)
     corner = viewport.mapTo(window, QPoint())
     shown = screen.copy(QRect(corner, viewport.size()))
-    wrong = np.abs(pixels(shown) - pixels(fresh)).max(axis=2) > _SHADES
+    wrong = _differing(pixels(shown), pixels(fresh))
     in_view = np.zeros_like(wrong)
     for rect in viewport.visibleRegion():
         in_view[_area(rect)] = True

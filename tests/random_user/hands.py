@@ -2,10 +2,10 @@
 
 from collections import deque
 
-from PySide6.QtCore import QPoint, QPointF, Qt, QThread, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QThread, QTimer
+from PySide6.QtGui import QHelpEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu, QMessageBox, QScrollArea
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu, QMessageBox, QScrollArea, QToolTip
 
 from gdstudio.lesson.file import SUFFIX
 from tests.driver import LEFT, pump
@@ -85,8 +85,17 @@ class Hands:
             QTest.mouseRelease(self.front.windowHandle(), self.held, _PLAIN, self.pointer)
 
     def move(self, point):
+        if not self.held:  # QTest would not tell the window that the pointer has left it
+            rect = self.front.rect()
+            point = QPoint(min(max(point.x(), 1), rect.right()), min(max(point.y(), 1), rect.bottom()))
         self.pointer = point
         self.do(f"move {point.toTuple()}", QTest.mouseMove, self.front.windowHandle(), point)
+
+    def ask_for_tooltip(self):
+        if widget := self.front.childAt(self.pointer):
+            places = widget.mapFrom(self.front, self.pointer), self.front.mapToGlobal(self.pointer)
+            self.do("tooltip", QApplication.sendEvent, widget, QHelpEvent(QEvent.Type.ToolTip, *places))
+            QToolTip.hideText()
 
     def wheel(self, notches):
         turn = self.front.windowHandle(), QPointF(self.pointer), QPoint(0, 120 * notches)

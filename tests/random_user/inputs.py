@@ -1,4 +1,4 @@
-"""What the random user types and pastes."""
+"""What the random user types, pastes, presses and looks at."""
 
 NUMBERS = (
     *("0", "1", "2", "3", "7", "12", "40", "150", "0.5", "0,03", "3e-2", ".9", "0.999", "1.5", "-1", "−2,5", "-0"),
@@ -25,6 +25,12 @@ BY_FIELD = {
 TABLES = (
     *("x\ty\n1\t2\n2\t4.5\n3\t5\n", "a;b\n0;0\n1;1\n2;1\n3;0\n", "1,1\n1,1\n", "5\t7\n", "words", ""),
     *("t,v\n1e9,1e-9\n2e9,3e-9\n4e9,\n5e9,2e-9\n", "x,y\n-1e90,1e90\n1e90,0\n", "x,y\n0,0\n0,1\n0,2\n"),
+)
+VIEWS = (
+    *({"main": name} for name in ("map", "map", "surface", "contour")),
+    *({"detail": name} for name in ("fit", "table", "step", "scores")),
+    {"main": "contour", "layers": ["gradient", "flow", "curvature", "step"]},
+    {"seeds": 5},
 )
 PLAYBACK_KEYS = ("Space", "Space", "Space", "Right", "Right", "Left", "Home", "End", "+", "-")
 OTHER_KEYS = (

@@ -118,6 +118,8 @@ class RandomUser(RuleBasedStateMachine):
         if not self.hands.held and (pane := self.any(Pane)):
             self.hands.move(self.hands.place(pane))
         self.wander(moves)
+        if self.now_and_then(0.3):
+            self.hands.ask_for_tooltip()
 
     @rule(button=st.sampled_from(_BUTTONS))
     def click_a_pane(self, button):
@@ -163,8 +165,9 @@ class RandomUser(RuleBasedStateMachine):
 
     @rule(text=st.sampled_from(inputs.NUMBERS) | st.floats(-3, 3).map("{:.3g}".format))
     def type_a_number(self, text):
-        if field := self.any(NumberField):
-            self._type(field, text)
+        for each in (text, *self.dice.choices(inputs.NUMBERS, k=2)):
+            if field := self.any(NumberField):
+                self._type(field, each)
 
     @rule()
     def type_text(self):
@@ -209,12 +212,34 @@ class RandomUser(RuleBasedStateMachine):
             if action:
                 self.hands.do(f"menu {action.text()}", action.trigger)
 
-    @rule(name=st.sampled_from(("map", "map", "surface", "contour")))
-    def change_the_main_pane(self, name):
+    @rule(view=st.sampled_from(inputs.VIEWS))
+    def change_the_view(self, view):
         """More often than chance would, and with time for background work to begin."""
-        self.hands.do(f"show {name}", lambda: self.session.look(main=name))
+        self.hands.do(f"look {view}", lambda: self.session.look(**view))
         if self.now_and_then(0.3):
             self.hands.do("wait", QTest.qWait, 130)
+
+    @rule()
+    def toggle_a_layer(self):
+        if self.user.find("layers") and self.hands.front is self.window:
+            self.hands.release()
+            self.hands.click(self.user.find("layers"))
+
+    @rule()
+    def draw_a_schedule(self):
+        self.hands.release()
+        if self.hands.front is self.window and self.user.find("schedule"):
+            self.hands.do("pick the drawn schedule", self.user.choose, "schedule", "points")
+            for button in (LEFT, RIGHT) if (pane := self.user.pane("rate")) else ():
+                self.hands.click(pane.viewport(), self.spot(pane), button)
+
+    @rule(page=st.sampled_from((0, 0, 1, 1, 2)))
+    def turn_the_sidebar(self, page):
+        self.hands.release()
+        if self.hands.front is self.window and (sidebar := self.user.find("sidebar")):
+            self.hands.click(sidebar.tabBar(), sidebar.tabBar().tabRect(page).center())
+            if (button := self.user.find("sample data") or self.user.find("more")) and self.now_and_then(0.2):
+                self.hands.click(button)
 
     @rule(
         title=st.sampled_from(
@@ -225,6 +250,9 @@ class RandomUser(RuleBasedStateMachine):
         if self.hands.front is self.window and self.now_and_then(0.4):
             QApplication.clipboard().setText(self.dice.choice(inputs.TABLES))
             self.hands.do(title, self.user.command, title)
+            if title in ("Paste data", "Choose a problem…") and self.now_and_then(0.7):
+                self.hands.do("wait", QTest.qWait, 30)
+                self.hands.key("Return") if title == "Paste data" else self.leave_dialog()
 
     @rule()
     def leave_dialog(self):
