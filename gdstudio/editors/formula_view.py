@@ -1,7 +1,9 @@
 """Typeset lines, shrunk where needed to fit the width."""
 
+import time
 from collections.abc import Sequence
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -9,6 +11,7 @@ from gdstudio.figures.look import Look
 from gdstudio.figures.typeset import Formula, typeset
 
 _SIZE, _SMALLEST, _GAP = 17, 7, 5
+_SLICE_S = 0.005
 
 
 class FormulaView(QWidget):
@@ -17,15 +20,26 @@ class FormulaView(QWidget):
         self._look = look
         self.lines: Sequence[str] = ()
         self.formulas: list[Formula] = []
+        self._waiting: list[str] = []
 
     def show_lines(self, lines: Sequence[str]) -> None:
         if lines != self.lines:
-            self.lines, self.formulas = lines, list(filter(None, map(typeset, lines)))
-            self._fit()
-            self.update()
+            self.lines, self.formulas, self._waiting = lines, [], list(lines)
+            self._typeset_some()
+
+    def _typeset_some(self) -> None:
+        """A new line takes some 10 ms, so a long rule arrives over a few frames."""
+        deadline = time.perf_counter() + _SLICE_S
+        while self._waiting:
+            self.formulas += filter(None, [typeset(self._waiting.pop(0))])
+            if self._waiting and time.perf_counter() > deadline:
+                QTimer.singleShot(1, self, self._typeset_some)
+                break
+        self._fit()
+        self.update()
 
     def _sizes(self) -> list[float]:
-        largest = self._look.px(_SIZE if len(self.formulas) < 3 else _SIZE - 2)
+        largest = self._look.px(_SIZE if len(self.lines) < 3 else _SIZE - 2)
         return [max(_SMALLEST, min(largest, self.width() / formula.width)) for formula in self.formulas]
 
     def _fit(self) -> None:
@@ -39,6 +53,6 @@ class FormulaView(QWidget):
         top = _GAP / 2
         with QPainter(self) as painter:
             for formula, size in zip(self.formulas, self._sizes(), strict=True):
-                left = max(0, self.width() - formula.width * size) / 2 if len(self.formulas) == 1 else 0
+                left = max(0, self.width() - formula.width * size) / 2 if len(self.lines) == 1 else 0
                 formula.paint(painter, left, top, size, self._look.theme.ink)
                 top += formula.height * size + _GAP

@@ -50,9 +50,6 @@ class Canvas:
                 (stand_in or figure).paint_ground(painter)
             self._backdrop_key, self._supplied, self._standing_in = key, figure.supplied, stand_in is not None
         self._figure = figure
-        self._restart(step)
-
-    def _restart(self, step: int) -> None:
         self.picture, self.step, self._refining = self._backdrop.copy(), step, None
         strokes = [*self._figure.underlay(draft=True), *self._figure.strokes(0, step, draft=True)]
         self.provisional = self._ink_quickly(self.picture, strokes) or self._standing_in
@@ -69,13 +66,10 @@ class Canvas:
         return cost > _SMOOTH_UP_TO or any(stroke.rough for stroke in strokes)
 
     def go_to(self, step: int) -> list[QRectF]:
-        """Returns the rectangles that changed."""
+        """Ink on to a later step. Returns the rectangles that changed."""
         first = self.step
         if step == first:
             return []
-        if step < first:
-            self._restart(step)
-            return [self._figure.rect]
         strokes = list(self._figure.strokes(first, step, draft=True))
         self.step, self.provisional = step, self.provisional or bool(strokes)
         if step - first > _FEW_STEPS:

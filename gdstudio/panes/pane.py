@@ -140,9 +140,9 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
     def _move(self) -> None:
         if self._stale:
             return
-        backwards = self.session.position < self._canvas.step
-        if backwards:
-            self.invalidate()
+        if self.session.position < self._canvas.step:  # ink cannot be taken back, so it is laid anew at the next paint
+            self._stale = True
+            self._surface.update()
             return
         self._touch(self._canvas.go_to(int(self.session.position)))
         self.refresh_marks()

@@ -102,7 +102,7 @@ def test_every_method_can_be_chosen_and_shows_its_rule(studio):
             user.choose(name, kind)
             assert getattr(user.scene.run[0], name).kind == kind
             view = user.find(f"{name} rule")
-            assert len(view.formulas) == len(view.lines) > 0
+            user.until(lambda view=view: len(view.formulas) == len(view.lines) > 0, seconds=10)
 
 
 def test_a_refused_choice_is_explained_and_put_back(studio):

@@ -13,14 +13,17 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from PySide6.QtCore import QPoint
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gdstudio.lesson.edits import with_run
 from gdstudio.lesson.library import problem_scene
 from gdstudio.session.collector import collect_on_gui_thread
 from tests.driver import LEFT, Driver, pump
 from tests.speed.display import Display
+from tests.speed.maps import SCENE as MAPPED
 from tests.speed.peers import BlittedRace
 from tests.speed.workloads import fit, noisy_valley, zigzag
 
@@ -172,6 +175,26 @@ def time_scene(name, folder, size):
     return medians
 
 
+def time_map(folder):
+    """How soon a coarse map shows, and whether a race keeps its frames while the map sharpens."""
+    user, waits, frames = Driver(MAPPED.but(speed=60), folder, size=(1920, 1080)), [], []
+    for count in range(REPEATS // 2):
+        began = time.perf_counter()
+        user.session.edit(with_run(user.scene, 0, rate=0.1 + count / 100)) if count else user.tab("Map")
+        user.until(lambda: user.pane("map").figure.supplied)
+        waits.append(1000 * (time.perf_counter() - began))
+    user.playback.moved.connect(lambda: frames.append(time.perf_counter()))
+    user.session.edit(with_run(user.scene, 0, rate=0.3).but(steps=1000, speed=200))
+    user.playback.seek(0)
+    user.playback.play()
+    loop = QEventLoop()
+    QTimer.singleShot(1500, loop.quit)
+    loop.exec()
+    print(f"\nCoarse map: {waits[0]:.0f} ms when the tab opens, {median(waits[1:]):.0f} ms after an edit")
+    print(f"Meanwhile: {len(frames) / 1.5:.0f} frames a second, longest gap {1000 * max(np.diff(frames)):.0f} ms")
+    user.close()
+
+
 def main(words):
     scale = int(words.pop(words.index("--scale") + 1)) if "--scale" in words else 1
     words = [word for word in words if word != "--scale"]
@@ -190,6 +213,8 @@ def main(words):
                     f"  A drag takes {ratio:.2f}× the {drawing:.1f} ms of matplotlib only drawing (goal {DRAG_GOAL}×)"
                 )
                 met = ratio <= DRAG_GOAL
+        if not words or "map" in words:
+            time_map(Path(folder))
         application.shutdown()
     return met
 
