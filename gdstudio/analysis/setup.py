@@ -9,7 +9,7 @@ from gdstudio.analysis.best_fit import best_fit
 from gdstudio.analysis.framing import bowl_widths, span_around
 from gdstudio.analysis.landscape import landscape_of
 from gdstudio.analysis.minima import SAMPLE_ROWS
-from gdstudio.analysis.rescaling import rescaled
+from gdstudio.analysis.rescaling import rescaled, scale_of
 from gdstudio.analysis.search import Minimum
 from gdstudio.analysis.stability import curvature_at
 from gdstudio.engine.fields import Field, Order
@@ -20,12 +20,14 @@ from gdstudio.i18n import _
 from gdstudio.lesson.model import Scene, defined_at
 from gdstudio.lesson.problem import Problem
 from gdstudio.lesson.settings import without_lost_settings
-from gdstudio.lesson.view import Span
+from gdstudio.lesson.view import Span, View
 
 # Where a start may lie, as a share of the way from the best fit to the edge of its bowl.
 _REACHES = (-0.7, 0.7, -0.4, 0.4, -0.2, 0.2, -0.07, 0.07)
 # In a valley narrower than this, descent only crosses to the floor. From the origin, that is still a sensible line.
 _RAW_CONDITION = 1000
+# A model this many times more or less curved than the last one needs other rates.
+_OTHER_SCALE = 10
 
 
 def with_problem(scene: Scene, problem: Problem) -> Scene:
@@ -78,7 +80,34 @@ def _defined_near(problem: Problem, start: tuple[float, ...], spans: tuple[Span,
     raise InputError(_("The loss is not a finite number at any start that was tried."))
 
 
-def refitted(scene: Scene, problem: Problem) -> Scene:
+def remodelled(before: Scene, scene: Scene) -> Scene:
+    """`scene`, refitted if its model has no use for the view, the start or the rates that suited `before`."""
+    objective = scene.problem.objective
+    if not objective.fit:
+        return scene
+    bottom, spans = best_fit(objective, objective.fit), landscape_of(scene).ranges[: objective.dimensions]
+    in_view = bottom is None or all(low <= value <= high for value, (low, high) in zip(bottom, spans, strict=False))
+    if in_view and 1 / _OTHER_SCALE < scale_of(scene).curvature / scale_of(before).curvature < _OTHER_SCALE:
+        return scene
+    return refitted(scene, scene.problem, rates_of=before)
+
+
+def with_problem_of(scene: Scene, other: Scene) -> Scene:
+    """The scene's runs, with rates in proportion, on the problem, start and view of `other`."""
+    moved = with_problem(scene, other.problem)
+    view = moved.view.but(
+        **{key: getattr(other.view, key) for key in ("range", "zoom", "levels", "detail")},
+        map=moved.view.map.but(range=None),
+    )
+    return rescaled(scene, _started(moved, other.start, view))
+
+
+def _started(scene: Scene, start: tuple[float, ...], view: View) -> Scene:
+    runs = [run.but(start=None) if run.start else run for run in scene.run]
+    return scene.but(start=start, view=view, target=None, run=runs)
+
+
+def refitted(scene: Scene, problem: Problem, rates_of: Scene | None = None) -> Scene:
     """The scene with new data: a view of the best fit, a start on its slope, and rates in proportion."""
     objective, count = problem.objective, len(problem.parameters)
     moved = with_problem(scene, problem)
@@ -89,8 +118,7 @@ def refitted(scene: Scene, problem: Problem) -> Scene:
         if not defined_at(problem, start):
             start, spans = _defined_near(problem, start, spans), None
     view = moved.view.but(range=spans, zoom=None, levels=None, map=moved.view.map.but(range=None))
-    runs = [run.but(start=None) if run.start else run for run in moved.run]
-    return rescaled(scene, moved.but(start=start, view=view, target=None, run=runs))
+    return rescaled(rates_of or scene, _started(moved, start, view))
 
 
 @np.errstate(all="ignore")

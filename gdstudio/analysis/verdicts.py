@@ -276,6 +276,9 @@ class _Judge:
             since = int(trend.peaks[-1])  # thrown up, and on its way down again
         change = self.loss - float(self.losses[since])
         numbers = {"step": since, "change": _number(abs(change))}
+        if change < 0 and self.loss > self.losses[0]:
+            reason = _("The loss fell by {change} since step {step}, but is still higher than at the start.")
+            return Verdict("descending", _("worse than its start"), reason.format(**numbers))
         if change < 0:
             reason = _("The loss fell by {change} since step {step}, and the run has not settled.")
             return Verdict("descending", _("still descending"), reason.format(**numbers))

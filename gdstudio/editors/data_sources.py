@@ -48,9 +48,7 @@ class DataSources(QObject):
 
     def _take_problem(self, name: str) -> None:
         """The scene keeps its words, and takes all else from the problem."""
-        old = self._session.scene
-        words = {key: getattr(old, key) for key in ("title", "notes", "question", "answer")}
-        self._session.edit(problem_scene(name).but(**words))
+        self._session.edit(problem_scene(name).but(**self._session.scene.words))
 
     def choose_file(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)

@@ -216,9 +216,17 @@ class Form(QWidget):
         self.add(self._labelled(name, label or get().label, slider, field), update)
 
     def line(
-        self, name: str, label: str, get: Getter, edit: Edit, *, live: bool = True, wide: bool = False
+        self,
+        name: str,
+        label: str,
+        get: Getter,
+        edit: Edit,
+        *,
+        live: bool = True,
+        wide: bool = False,
+        finish: Edit | None = None,
     ) -> QLineEdit:
-        """`live` applies each keystroke; text that is refused stays in the field, to be mended."""
+        """`live` applies each keystroke, and `finish` follows the last; refused text stays, to be mended."""
         field = QLineEdit()
         field.setObjectName(name)
         field.setAccessibleName(label)
@@ -236,14 +244,13 @@ class Form(QWidget):
                 field.setCursorPosition(0)
             shown[0] = text
 
-        def commit() -> None:
+        def commit(change: Edit) -> None:
             if field.isModified():
-                self.apply(field, lambda: edit(field.text()), field)
+                self.apply(field, lambda: change(field.text()), field)
 
-        if live:
-            field.textEdited.connect(commit)
-        else:
-            field.editingFinished.connect(commit)
+        (field.textEdited if live else field.editingFinished).connect(lambda: commit(edit))
+        if finish:
+            field.editingFinished.connect(lambda: commit(finish))
         field.editingFinished.connect(lambda: self.session.document.end_gesture())
         self.add(field if wide else self._labelled(name, label, field), update)
         return field

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from gdstudio.analysis.setup import refitted, with_problem
+from gdstudio.analysis.setup import refitted, remodelled, with_problem, with_problem_of
 from gdstudio.editors.data_sources import DataSources
 from gdstudio.editors.form import Form
 from gdstudio.editors.number_field import pairs_text, read_number, read_pairs
@@ -14,9 +15,12 @@ from gdstudio.engine.objective import LOSSES
 from gdstudio.errors import InputError
 from gdstudio.figures.look import Look
 from gdstudio.formula.latex import to_latex
+from gdstudio.formula.naming import names_in
 from gdstudio.formula.parser import parse
+from gdstudio.formula.tokens import FormulaError
 from gdstudio.i18n import _, ngettext
 from gdstudio.lesson.faults import KeyFault
+from gdstudio.lesson.library import problem_scene
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.problem import Problem
 from gdstudio.lesson.settings import Setting, scene_settings
@@ -30,6 +34,7 @@ class ProblemForm(Form):
     def __init__(self, session: Session, look: Look, data: DataSources) -> None:
         super().__init__(session, look)
         self._data = data
+        self._before_typing: Scene | None = None
 
     @property
     def problem(self) -> Problem:
@@ -42,20 +47,21 @@ class ProblemForm(Form):
         picker = push_button("problems", _("Choose a problem…"), self._data.pick_problem)
         self.add(picker)
         is_fit = self.problem.model is not None
-        self.heading(_("Model") if is_fit else _("Surface"))
+        kinds = [("", "formula", _("Surface")), ("", "model", _("Model on data"))]
+        self.choice("kind", _("Formula"), kinds, lambda: self.problem.text_key, self._of_kind)
         self._text = self.line(
-            "formula", _("Formula"), lambda: self.problem.text, lambda text: self._typed(), wide=True
+            "formula", _("Formula"), lambda: self.problem.text, self._typing, wide=True, finish=self._entered
         )
         self.formula("problem formula", self._latex)
         self._names = self.line(
             "parameters",
             _("Parameters"),
             lambda: ", ".join(self.problem.parameters),
-            lambda text: self._typed(),
+            lambda text: remodelled(self.scene, self._typed(*self._declared())),
             live=False,
         )
         self._constants = self.line(
-            "constants", _("Constants"), self._constants_text, lambda text: self._typed(), live=False
+            "constants", _("Constants"), self._constants_text, lambda text: self._typed(*self._declared()), live=False
         )
         self._constants.setPlaceholderText("k = 10; a = 0.5")
         for name in self.problem.constants:
@@ -109,15 +115,52 @@ class ProblemForm(Form):
     def _constants_text(self) -> str:
         return "; ".join(f"{name} = {value!r}".removesuffix(".0") for name, value in self.problem.constants.items())
 
-    def _typed(self) -> Scene:
-        """The three fields are read together, so that renaming a parameter can be done in either order."""
+    def _of_kind(self, key: str) -> Scene:
+        """Going back to a kind brings back the last problem of that kind, so that a slip loses no data."""
+        if key == self.problem.text_key:
+            return self.scene
+        last = next((scene for scene in self.session.document.earlier_scenes() if scene.problem.text_key == key), None)
+        return with_problem_of(self.scene, last or problem_scene("line" if key == "model" else "bowl"))
+
+    def _typing(self, text: str) -> Scene:
+        self._before_typing = self._before_typing or self.scene
+        declared = self._declared()
+        try:
+            return self._typed(*declared)
+        except InputError:
+            names, constants = self._implied()
+            self._typed(names, constants)  # a fault that new names would not mend is the one to show
+        if names != declared[0]:
+            raise InputError(_("Press Enter to make these the parameters: {names}.").format(names=", ".join(names)))
+        added = ", ".join(name for name in constants if name not in declared[1])
+        raise InputError(_("Press Enter to add these constants, with sliders: {names}.").format(names=added))
+
+    def _entered(self, text: str) -> Scene:
+        if not self._before_typing:
+            return self._typed(*self._declared())
+        scene, self._before_typing = remodelled(self._before_typing, self._typed(*self._implied())), None
+        return scene
+
+    def _implied(self) -> tuple[list[str], dict[str, float]]:
+        """The parameters and constants that the formula itself calls for."""
+        names, constants = self._declared()
+        with suppress(FormulaError):
+            names, spare = names_in(self._text.text(), names, [*constants, *"x" * (self.problem.model is not None)])
+            constants |= dict.fromkeys(spare, 1.0)
+        return names, constants
+
+    def _declared(self) -> tuple[list[str], dict[str, float]]:
+        """The fields are read together, so that renaming a parameter can be done in either order."""
         constants = {}
         for entry in filter(str.strip, re.split(r";|,(?=\s*[^\d\s])", self._constants.text())):
             name, equals, value = entry.partition("=")
             if not equals:
                 raise InputError(_("Write each constant like k = 10."))
             constants[name.strip()] = read_number(value)
-        problem, names = self.problem, re.findall(r"[^\s,;]+", self._names.text())
+        return re.findall(r"[^\s,;]+", self._names.text()), constants
+
+    def _typed(self, names: list[str], constants: dict[str, float]) -> Scene:
+        problem = self.problem
         ranges = {name: span for name, span in problem.ranges.items() if name in constants}
         try:
             return self._changed(

@@ -27,6 +27,16 @@ def edit_scenes(session: Session, edit: SceneEdit) -> None:
         session.edit_lesson(*edit(session.document.lesson, session.document.index))
 
 
+def add_scene(session: Session) -> None:
+    """What was set up for the new scene has changed the old one too, which may or may not be meant."""
+    changed, earlier, count = session.scene, session.described, len(session.document.lesson.scene)
+    edit_scenes(session, scene_edits.add_scene)
+    if len(session.document.lesson.scene) > count and changed != earlier and changed.words == earlier.words:
+        restore = partial(scene_edits.restore_scene, changed=changed, earlier=earlier)
+        text = _("Your changes are in the new scene, and in the one before it too.")
+        session.offered.emit(text, _("Put that one back as it was"), partial(edit_scenes, session, restore))
+
+
 class SceneForm(Form):
     def build(self) -> None:
         self._title = QLineEdit(maxLength=MAX_NAME)
@@ -44,7 +54,6 @@ class SceneForm(Form):
         self._list.currentRowChanged.connect(self.session.go_to)
         self.add(self._list, self._fill)
         tools: list[tuple[str, str, SceneEdit]] = [
-            ("add", _("Add the current state as a scene"), scene_edits.add_scene),
             ("duplicate", _("Duplicate the scene"), scene_edits.duplicate_scene),
             ("remove", _("Delete the scene"), scene_edits.remove_scene),
             ("up", _("Move the scene up"), partial(scene_edits.move_scene, by=-1)),
@@ -53,7 +62,8 @@ class SceneForm(Form):
         buttons = [
             tool_button(self.look, name, text, partial(edit_scenes, self.session, edit)) for name, text, edit in tools
         ]
-        self.add(row(*buttons[:3], None, *buttons[3:], spacing=2))
+        add = tool_button(self.look, "add", _("Add the current state as a scene"), partial(add_scene, self.session))
+        self.add(row(add, *buttons[:2], None, *buttons[2:], spacing=2))
         self.line("title", _("Title"), lambda: str(self.scene.title), partial(self._worded, "title"))
         for key, label in (("notes", _("Notes")), ("question", _("Question")), ("answer", _("Answer"))):
             self._prose(key, label)

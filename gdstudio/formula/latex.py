@@ -10,12 +10,14 @@ from gdstudio.formula.tree import Node, reduce
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _WRAPPERS = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|", "floor": r"\left\lfloor %s\right\rfloor"}
-_GREEK = {"alpha", "beta", "gamma", "delta", "theta", "kappa", "lambda", "mu", "rho", "sigma", "tau", "phi", "omega"}
+GREEK = {"alpha", "beta", "gamma", "delta", "theta", "kappa", "lambda", "mu", "rho", "sigma", "tau", "phi", "omega"}
 
 
 class _Piece(NamedTuple):
     text: str
     binding: int
+    # A minus sign and a product, which can lead a longer product without brackets.
+    negated: bool = False
 
     def within(self, binding: int) -> str:
         return self.text if self.binding >= binding else rf"\left({self.text}\right)"
@@ -32,7 +34,7 @@ def number_latex(value: float, digits: int = 6) -> str:
 
 def name_latex(name: str) -> str:
     stem, index = re.fullmatch(r"(.+?)_?(\d*)", plain_name(name)).groups()  # type: ignore[union-attr]
-    text = "\\" + stem if stem in _GREEK else stem if len(stem) == 1 and stem != "_" else rf"\text{{{stem}}}"
+    text = "\\" + stem if stem in GREEK else stem if len(stem) == 1 and stem != "_" else rf"\text{{{stem}}}"
     return f"{{{text}}}_{{{index}}}" if index else f"{{{text}}}"
 
 
@@ -60,11 +62,12 @@ def _operation(op: str, args: list[_Piece]) -> _Piece:
     if op in ("+", "-"):
         return _Piece(f"{first.text} {op} {last.within(_PRODUCT)}", _SUM)
     if op == "negate":
-        return _Piece("-" + first.within(_PRODUCT), _SUM)
+        return _Piece("-" + first.within(_PRODUCT), _SUM, negated=True)
     if op == "*":
-        left, right = first.within(_PRODUCT), last.within(_PRODUCT)
+        left, right = first.text if first.negated else first.within(_PRODUCT), last.within(_PRODUCT)
         dotted = re.match(r"\{?\d|\\frac|\\text", right)
-        return _Piece(rf"{left} \cdot {right}" if dotted else rf"{left}\,{right}", _PRODUCT)
+        text = rf"{left} \cdot {right}" if dotted else rf"{left}\,{right}"
+        return _Piece(text, _SUM if first.negated else _PRODUCT, first.negated)
     if op == "/":
         return _Piece(rf"\frac{{{first.text}}}{{{last.text}}}", _PRODUCT)
     if op == "^":

@@ -88,6 +88,10 @@ class Scene(Part):
     run: Annotated[tuple[Run, ...], Field(min_length=1, max_length=MAX_RUNS)]
 
     @property
+    def words(self) -> dict[str, Text]:
+        return {"title": self.title, "notes": self.notes, "question": self.question, "answer": self.answer}
+
+    @property
     def steps_per_second(self) -> float:
         return self.speed or max(1.0, round(self.steps / 5))
 

@@ -18,6 +18,10 @@ def add_scene(lesson: Lesson, index: int) -> tuple[Lesson, int]:
     return _inserted(lesson, index, lesson.scene[index].but(title=_("New scene"), notes="", question="", answer=""))
 
 
+def restore_scene(lesson: Lesson, index: int, changed: Scene, earlier: Scene) -> tuple[Lesson, int]:
+    return lesson.but(scene=[earlier if scene is changed else scene for scene in lesson.scene]), index
+
+
 def duplicate_scene(lesson: Lesson, index: int) -> tuple[Lesson, int]:
     return _inserted(lesson, index, lesson.scene[index])
 

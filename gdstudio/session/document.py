@@ -1,6 +1,6 @@
 """The open lesson, with its undo history."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -58,6 +58,10 @@ class Document:
     @property
     def can_redo(self) -> bool:
         return self._at < len(self._states) - 1
+
+    def earlier_scenes(self) -> Iterator[Scene]:
+        """The scenes that undoing would show, latest first."""
+        return (state.lesson.scene[state.index] for state in reversed(self._states[: self._at]))
 
     def change(self, lesson: Lesson, index: int, gesture: Hashable = None, *, looking: bool = False) -> None:
         """Changes that share a `gesture`, until `end_gesture`, are undone as one."""

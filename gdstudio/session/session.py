@@ -25,6 +25,8 @@ class Session(QObject):
     hovered = Signal()
     # Something that the user should be told, as plain text.
     notified = Signal(str)
+    # The same, with something to be done about it: a button's title and its action.
+    offered = Signal(str, str, object)
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -34,6 +36,8 @@ class Session(QObject):
         self.presenting = False
         self.revealed = False
         self._dragging = False
+        # The scene as it was when it was opened, or last given words.
+        self.described = self.scene
         self.snapshot = Snapshot(self.scene, self.scene.race(), 0)
         self.playback = Playback(self.snapshot.race, self)
         self.playback.computed.connect(self._publish)
@@ -56,6 +60,7 @@ class Session(QObject):
         """A scene opens drawn, unless that would answer its question or pre-empt a presentation."""
         if 0 <= index < len(self.document.lesson.scene):
             self.document.index, self.revealed = index, False
+            self.described = self.scene
             self.document.end_gesture()
             self._recompute(0 if self.scene.question or self.presenting else self.scene.steps)
             self.playback.pause()  # last, as those who hear of it read both the document and the snapshot
@@ -64,6 +69,8 @@ class Session(QObject):
         """Replace the current scene."""
         scene, lesson, index = without_lost_settings(scene), self.document.lesson, self.document.index
         if scene != self.scene:
+            if scene.words != self.scene.words:
+                self.described = scene
             lesson = lesson.but(scene=spliced(lesson.scene, index, index + 1, scene))
             self.document.change(lesson, index, gesture, looking=looking)
             self._recompute()

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from gdstudio.editors.scene_form import edit_scenes
+from gdstudio.editors.scene_form import add_scene
 from gdstudio.figures.look import THEMES
 from gdstudio.i18n import LANGUAGES, N_, _
-from gdstudio.lesson import edits, scene_edits
+from gdstudio.lesson import edits
 from gdstudio.session import lecture
 from gdstudio.window.transport import extend, set_speed, step_by
 from gdstudio.window.view_menus import add_choices, fill_layers_menu, reset_view
@@ -155,9 +155,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         None,
         Command(N_("Next scene"), lambda w: w.session.go_to(w.session.document.index + 1), ("Ctrl+PgDown",)),
         Command(N_("Previous scene"), lambda w: w.session.go_to(w.session.document.index - 1), ("Ctrl+PgUp",)),
-        Command(
-            N_("Add the current state as a scene"), lambda w: edit_scenes(w.session, scene_edits.add_scene), ("Ctrl+M",)
-        ),
+        Command(N_("Add the current state as a scene"), lambda w: add_scene(w.session), ("Ctrl+M",)),
     ),
     N_("&Help"): (Command(N_("About Gradient Descent Studio"), _about),),
 }

@@ -55,12 +55,12 @@ class Banners:
         self.shown: list[Banner] = []
         self._message: Banner | None = None
 
-    def tell(self, text: str) -> None:
+    def tell(self, text: str, choices: Mapping[str, Callable[[], object]] = {}) -> None:
         """A message replaces the last one, and leaves when there has been time to read it."""
         if self._message:
             self._message.dismiss()
-        self._message = banner = self.ask(text, {})
-        QTimer.singleShot(_SHOWN_MS + _MS_PER_CHARACTER * len(text), banner, banner.dismiss)
+        self._message = banner = self.ask(text, choices)
+        QTimer.singleShot(_SHOWN_MS * (1 + 2 * len(choices)) + _MS_PER_CHARACTER * len(text), banner, banner.dismiss)
 
     def ask(self, text: str, choices: Mapping[str, Callable[[], object]]) -> Banner:
         banner = Banner(self, text, choices)

@@ -50,6 +50,7 @@ class MainWindow(QMainWindow):
         self._windowed = Qt.WindowState.WindowNoState
         self.session.changed.connect(self._show_title)
         self.session.notified.connect(self.banners.tell)
+        self.session.offered.connect(lambda text, title, action: self.banners.tell(text, {title: action}))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
         if not self.restoreGeometry(self._remembered("window")):
             room = self.screen().availableSize()

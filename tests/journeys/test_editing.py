@@ -305,3 +305,45 @@ def test_the_keyboard_does_what_the_mouse_does(studio):
     assert "pairs of numbers" in user.fault()
     user.enter("points", "0 1; 2 5")
     assert user.session.snapshot.landscape.minima[0][:2] == pytest.approx((2, 1))
+
+
+def test_a_formula_names_its_own_parameters_and_constants(studio):
+    user = studio(scene())
+    user.tab("Problem")
+    user.enter("formula", "θ^4 - θ^2", finish=False)
+    assert user.fault() == "Press Enter to make these the parameters: θ."
+    user.key("Return")
+    assert (user.scene.problem.parameters, user.fault()) == (("θ",), "")
+    user.enter("formula", "k*x^2 + y^2")
+    assert (user.scene.problem.parameters, user.scene.problem.constants) == (("x", "y"), {"k": 1})
+    assert user.find("constants.k slider")
+    user.enter("formula", "x2 + y^2")
+    assert "Did you mean x^2" in user.fault()
+    user.enter("formula", "x1^2 + x2^2")
+    assert user.find("parameters").text() == "x1, x2"
+
+
+def test_a_typed_model_gets_its_own_view_and_rates_only_when_it_needs_them(studio):
+    x = np.linspace(0, 15, 30)
+    data = {"model": "w0 + w1*x", "parameters": ["w0", "w1"], "loss": "mse", "x": x, "y": 70 * np.exp(-0.15 * x)}
+    user = studio(scene({"rate": 0.005}, problem=data, start=[12, -9], view={"range": [[0, 120], [-12, 4]]}))
+    user.tab("Problem")
+    user.enter("formula", "w0 + w1*(x - 1)")
+    assert (user.scene.start, user.scene.run[0].rate) == ((12, -9), 0.005)
+    user.enter("formula", "a*exp(-b*x)")
+    assert user.session.snapshot.landscape.minima[0][:2] == pytest.approx((70, 0.15))
+    losses = api.run(user.scene)[0].losses
+    assert losses[-1] < losses[0] < 1e5
+    assert r"\left(-{b}\,{x}\right)" in user.find("problem formula").lines[0]
+
+
+def test_a_fit_becomes_a_surface_and_comes_back_with_its_data(studio):
+    user = studio(scene({"rate": 0.01}, {"rate": 0.005}, problem=FIVE_POINTS, batch=2))
+    fit = user.scene
+    user.tab("Problem")
+    user.choose("kind", "formula")
+    user.enter("formula", "x^2 + 3y^2")
+    assert user.session.snapshot.landscape.minima[0][:2] == pytest.approx((0, 0), abs=1e-9)
+    assert all(history.losses[-1] < history.losses[0] for history in api.run(user.scene))
+    user.choose("kind", "model")
+    assert (user.scene.problem, user.scene.start, len(user.scene.run)) == (fit.problem, fit.start, 2)

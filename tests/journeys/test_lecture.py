@@ -168,3 +168,18 @@ def test_switching_theme_and_mode_leaves_no_objects_behind(studio):
         user.key("F5", "F5")
         counts.append(len(user.window.findChildren(QObject)))
     assert counts[1] == counts[2]
+
+
+def test_setting_up_the_next_scene_need_not_cost_the_last_one(studio):
+    user = studio()
+    first = user.scene
+    user.enter("rate", "0.01")
+    user.key("Ctrl+M")
+    user.press("Put that one back as it was")
+    scenes = user.session.document.lesson.scene
+    assert (scenes[0], scenes[1].run[0].rate, user.session.document.index) == (first, 0.01, 1)
+    user.enter("rate", "0.02")
+    user.tab("Scenes")
+    user.enter("title", "Worded last, so the rate is meant")
+    user.press("add")
+    assert user.messages == []
