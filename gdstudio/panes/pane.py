@@ -42,6 +42,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
         self._canvas = Canvas()
         self._figure: Figure | None = None
         self._stale = True
+        self._followed = session.snapshot
         self._marks: list[Mark] = []
         self._need_key: Hashable = None
         self._job: Job | None = None
@@ -61,6 +62,12 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
     def settled(self) -> bool:
         """Nothing more will be drawn unless something happens."""
         return not (self._stale or self._job or self._job_timer.isActive() or self._refine_timer.isActive())
+
+    @property
+    def _up_to_date(self) -> bool:
+        """Those who hear of a change before this pane can resize or hide it, and so send it events too early."""
+        resized = self._figure is None or self._figure.size != (self._surface.width(), self._surface.height())
+        return not (self._stale or resized) and self._followed is self.session.snapshot
 
     @property
     def figure(self) -> Any:
@@ -89,6 +96,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
     def _follow(self) -> None:
         """Only the main pane has a camera and layers, so the others sit out a zoom."""
         old, new = self._figure and self._figure.snapshot, self.session.snapshot
+        self._followed = new
         if (
             old
             and old.subject == new.subject
@@ -138,7 +146,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
         return QRectF(0, 0, done * self._surface.width(), self.look.px(2))
 
     def _move(self) -> None:
-        if self._stale:
+        if not self._up_to_date:
             return
         if self.session.position < self._canvas.step:  # ink cannot be taken back, so it is laid anew at the next paint
             self._stale = True
@@ -164,7 +172,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
             self._refine_timer.start(4)
 
     def refresh_marks(self) -> None:
-        if not self._stale:
+        if self._up_to_date:
             old, self._marks = self._marks, self._current_marks()
             self._touch([mark.rect for mark in (*old, *self._marks)])
 

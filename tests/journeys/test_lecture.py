@@ -1,7 +1,7 @@
 """Giving and writing a lecture."""
 
 import pytest
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QObject, QPoint, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, QScrollBar
@@ -10,7 +10,7 @@ from gdstudio.figures.look import THEMES
 from gdstudio.lesson.edits import with_view
 from gdstudio.lesson.model import Lesson
 from tests.driver import pixels
-from tests.scenes import scene
+from tests.scenes import FIVE_POINTS, scene
 
 
 def words(user):
@@ -183,3 +183,12 @@ def test_setting_up_the_next_scene_need_not_cost_the_last_one(studio):
     user.enter("title", "Worded last, so the rate is meant")
     user.press("add")
     assert user.messages == []
+
+
+def test_the_page_can_turn_under_the_pointer_to_a_scene_without_that_pane(studio):
+    scenes = [scene(problem=FIVE_POINTS, view={"panes": ["fit"]}), scene(question="Which takes more room?")]
+    user = studio(Lesson.of(scene=scenes), present=True)
+    user.hover("fit", QPoint(60, 60))
+    user.key("Ctrl+PgDown")
+    user.settle()
+    assert (user.pane("fit"), user.pane("contour").figure.scene) == (None, user.scene)
