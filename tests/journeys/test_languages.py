@@ -79,7 +79,8 @@ def choice_fits(picker):
 
 def clipped(window):
     """The texts that do not fit their widgets, and the pages that are wider than their frames."""
-    pump()
+    for __ in range(10):  # a change of size climbs one layout in each turn of the event loop
+        pump()
     found = {label.text() for label in shown(window, QLabel) if label.text() and not label_fits(label)}
     found |= {each.text() for each in shown(window, QAbstractButton) if each.sizeHint().width() > each.width()} - {""}
     # A slider's title starts with its run's name, which is the user's own and of any length.
