@@ -91,6 +91,12 @@ class Hands:
         self.pointer = point
         self.do(f"move {point.toTuple()}", QTest.mouseMove, self.front.windowHandle(), point)
 
+    @staticmethod
+    def leave(widgets):
+        """Without a window system, Qt can lose track of what the pointer is over."""
+        for widget in widgets:
+            QApplication.sendEvent(widget, QEvent(QEvent.Type.Leave))
+
     def ask_for_tooltip(self):
         if widget := self.front.childAt(self.pointer):
             places = widget.mapFrom(self.front, self.pointer), self.front.mapToGlobal(self.pointer)

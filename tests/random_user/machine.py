@@ -282,7 +282,7 @@ class RandomUser(RuleBasedStateMachine):
             self.hands.do("close the dialog", dialog.close)
         self.window.unblank()
         self.hands.do("pause", self.session.playback.pause)
-        self.hands.move(QPoint(2, self.window.height() - 2))
+        self.hands.do("leave the panes", self.hands.leave, self.user.panes())
         self.tally["panes compared"] += checks.check_pixels(self.user, self.folder)
         checks.check_saving(self.document.lesson, self.folder / f"checked{SUFFIX}")
         if undoing:
