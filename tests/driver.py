@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QAction, QImage, QKeySequence, QPainter, QWheelEvent
+from PySide6.QtGui import QAction, QImage, QKeyEvent, QKeySequence, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QTabBar, QWidget
 
@@ -117,12 +117,12 @@ class Driver:
         field.setFocus()
         field.selectAll()
         for character in text:
-            QTest.sendKeyEvent(
-                QTest.KeyAction.Click, field, Qt.Key.Key_unknown, character, Qt.KeyboardModifier.NoModifier
-            )
+            key = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_unknown, Qt.KeyboardModifier.NoModifier, character)
+            QApplication.sendEvent(field, key)
             field = self.find(name)
-        if not text or finish:
-            QTest.keyClick(field, Qt.Key.Key_Backspace) if not text else None
+        if not text:
+            QTest.keyClick(field, Qt.Key.Key_Backspace)
+        if finish:
             QTest.keyClick(self.find(name), Qt.Key.Key_Return)
         pump()
 

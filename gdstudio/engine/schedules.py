@@ -163,7 +163,7 @@ _ALL = (
     ),
     Schedule(
         kind="cosine_restarts",
-        title=N_("Cosine with restarts"),
+        title=N_("Cosine restarts"),
         group=_CYCLES,
         summary=N_("Falls along a cosine, then jumps back to μ₀; each cycle is m times as long as the last."),
         latex=_COSINE % ("t_i", "P m^i"),

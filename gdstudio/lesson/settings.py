@@ -37,7 +37,9 @@ def _noise_key(value: float) -> Key:
 
 
 def key_label(key: Key) -> str:
-    return f"{key.name} {key.symbol}" if key.symbol and key.symbol != key.name else key.name
+    """The key as files spell it, but free to wrap."""
+    words = key.name.replace("_", " ")
+    return f"{words} {key.symbol}" if key.symbol and key.symbol != key.name else words
 
 
 def run_settings(scene: Scene, index: int) -> dict[str, Setting]:

@@ -30,9 +30,6 @@ from tests.driver import pump
 every_language = pytest.mark.parametrize("code", LANGUAGES)
 translated = pytest.mark.parametrize("code", [code for code in LANGUAGES if code != "en"])
 
-# Faults of the form's layout, which no translation can mend.
-KNOWN_TOO_WIDE = {"decay_fraction f", "final_div_factor D", "Cosine with restarts"}
-
 
 @pytest.fixture(autouse=True)
 def _qt_in_english(qapp):
@@ -171,4 +168,4 @@ def test_no_methods_form_clips_its_words(studio, code):
             driver.choose(name, kind)
             assert getattr(driver.scene.run[driver.scene.selected], name).kind == kind
             found |= clipped(driver.window)
-    assert found - KNOWN_TOO_WIDE == set()
+    assert found == set()
