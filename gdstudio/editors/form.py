@@ -1,6 +1,7 @@
 """A column of rows, each bound to the scene by a getter and an edit. A fault shows under the row that caused it."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -94,6 +95,7 @@ class Form(QWidget):
             update()
         self._outer.addWidget(self._body)
         self._body.show()
+        self._join_tab_order(self._body)
         if name and (successor := self._body.findChild(QWidget, name)):
             successor.setFocus()
             if isinstance(successor, QLineEdit) and isinstance(focused, QLineEdit):
@@ -105,6 +107,15 @@ class Form(QWidget):
             old.setParent(self.window())  # out of this form at once, though it may be in the middle of a signal
             old.setObjectName("discarded")
             old.deleteLater()
+
+    def _join_tab_order(self, body: QWidget) -> None:
+        """Qt puts late widgets at the end of the window's order; these belong where the form stands."""
+        tab, window = Qt.FocusPolicy.TabFocus, self.window()
+        stops = [each for each in body.findChildren(QWidget) if each.focusPolicy() & tab and each.window() is window]
+        self.setFocusPolicy(tab)  # Qt orders only widgets that take the focus
+        for first, second in pairwise([self, *stops]):
+            self.setTabOrder(first, second)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def apply(
         self, source: QWidget, make: Callable[[], Scene], gesture: Hashable = None, *, looking: bool = False
@@ -157,7 +168,7 @@ class Form(QWidget):
             widget.setAccessibleName(label)
         widgets[-1].setObjectName(name)
         text = plain_label(label, wrap=bool(self.label_width))
-        text.setMaximumWidth(self.look.px(self.label_width or 170))
+        text.setMaximumWidth(self.look.px(self.label_width or 260))
         text.setMinimumWidth(self.look.px(self.label_width or 1))
         layout = row(text, *widgets)
         layout.setStretch(1, 1)

@@ -145,8 +145,8 @@ class ProblemForm(Form):
         """The parameters and constants that the formula itself calls for."""
         names, constants = self._declared()
         with suppress(FormulaError):
-            names, spare = names_in(self._text.text(), names, [*constants, *"x" * (self.problem.model is not None)])
-            constants |= dict.fromkeys(spare, 1.0)
+            names, used = names_in(self._text.text(), names, list(constants), model=self.problem.model is not None)
+            constants = {name: constants.get(name, 1.0) for name in used}
         return names, constants
 
     def _declared(self) -> tuple[list[str], dict[str, float]]:

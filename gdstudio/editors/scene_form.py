@@ -77,7 +77,14 @@ class SceneForm(Form):
         editor.setObjectName(key)
         editor.setAccessibleName(label)
         editor.setFixedHeight(72)
-        editor.textChanged.connect(lambda: self.apply(editor, lambda: self._worded(key, editor.toPlainText()), editor))
+
+        def write() -> None:
+            self.apply(editor, lambda: self._worded(key, editor.toPlainText()), editor)
+            # The strip shows the notes before the reveal and the answer after it: show what is being written.
+            if key != "question" and self.session.revealed != (key == "answer"):
+                self.session.reveal(key == "answer")
+
+        editor.textChanged.connect(write)
 
         def update() -> None:
             if (text := str(getattr(self.scene, key))) != editor.toPlainText():

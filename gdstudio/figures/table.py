@@ -28,12 +28,17 @@ class TableFigure(Figure):
     def page(self) -> int:
         return max(1, (self.size[1] - self.look.px(28)) // self.row_height)
 
+    def _top(self, step: int) -> int:
+        """Once every run has blown up, later steps have no numbers to show."""
+        return max((self.snapshot.last_step(run, step) for run in self.snapshot.racing), default=step)
+
     def row_count(self, step: int) -> int:
-        return (step + 1) * len(self.snapshot.racing)
+        return (self._top(step) + 1) * len(self.snapshot.racing)
 
     def rows(self, step: int) -> list[Hover]:
         racing, shown = self.snapshot.racing, range(self.scrolled, min(self.scrolled + self.page, self.row_count(step)))
-        return [Hover(racing[row % len(racing)], step - row // len(racing)) for row in shown]
+        top = self._top(step)
+        return [Hover(racing[row % len(racing)], top - row // len(racing)) for row in shown]
 
     @cached_property
     def _epochs(self) -> bool:

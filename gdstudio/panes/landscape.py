@@ -51,9 +51,7 @@ class LandscapePane(ZoomPane):
     def extra_marks(self) -> list[Mark]:
         if self.session.presenting or self.session.playback.playing or self.session.document.modified:
             return []
-        rect = self.figure.frame.rect
-        return [
-            label_mark(
-                self.look, [_("Click anywhere to start the race there")], rect.left(), rect.bottom(), rect, gap=8
-            )
-        ]
+        rect, words, reach = self.figure.frame.rect, [_("Click anywhere to start the race there")], self.look.px(12)
+        hint = label_mark(self.look, words, rect.left(), rect.bottom(), rect, gap=8)
+        covers_start = hint.rect.adjusted(-reach, -reach, reach, reach).contains(*self.figure.start_pixel)
+        return [label_mark(self.look, words, rect.left(), rect.top(), rect, gap=8) if covers_start else hint]

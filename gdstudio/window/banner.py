@@ -57,10 +57,13 @@ class Banners:
 
     def tell(self, text: str, choices: Mapping[str, Callable[[], object]] = {}) -> None:
         """A message replaces the last one, and leaves when there has been time to read it."""
+        self.hush()
+        self._message = banner = self.ask(text, choices)
+        QTimer.singleShot(_SHOWN_MS * (1 + len(choices)) + _MS_PER_CHARACTER * len(text), banner, banner.dismiss)
+
+    def hush(self) -> None:
         if self._message:
             self._message.dismiss()
-        self._message = banner = self.ask(text, choices)
-        QTimer.singleShot(_SHOWN_MS * (1 + 2 * len(choices)) + _MS_PER_CHARACTER * len(text), banner, banner.dismiss)
 
     def ask(self, text: str, choices: Mapping[str, Callable[[], object]]) -> Banner:
         banner = Banner(self, text, choices)

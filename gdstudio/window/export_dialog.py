@@ -146,13 +146,16 @@ class ExportDialog(QDialog):
         return shot if kind == "picture" else replace(shot, step=None, concealed=False)
 
     def _export(self) -> None:
-        suffix = self._format.currentData()
-        if not (path := self._window.files.ask_path(_("Export"), f"{self._format.currentText()} (*{suffix})", suffix)):
+        suffix, request = self._format.currentData(), self._request()
+        # Each scene's slide is offered a name of its own.
+        tag = f"-{self._window.session.document.index + 1}" if isinstance(request, Shot) else ""
+        kinds = f"{self._format.currentText()} (*{suffix})"
+        if not (path := self._window.files.ask_path(_("Export"), kinds, suffix, tag)):
             return
         try:
             check_suffix(path, _KINDS[self._kind.currentData()][1])
         except InputError as error:
             self._show_fault(str(error))
         else:
-            start_export(self._window, self._request(), path)
+            start_export(self._window, request, path)
             self.accept()

@@ -89,7 +89,7 @@ class LessonFiles:
         path = self.ask_path(_("Save the lesson"), f"{_('Lessons')} (*{SUFFIX})", SUFFIX)
         return bool(path and self._write(path))
 
-    def ask_path(self, title: str, kinds: str, suffix: str) -> Path | None:
+    def ask_path(self, title: str, kinds: str, suffix: str, tag: str = "") -> Path | None:
         """The dialog adds a missing extension itself, so that it asks before replacing that very file."""
         document = self._session.document
         stem = (
@@ -100,7 +100,7 @@ class LessonFiles:
         dialog = QFileDialog(self._window, title, str(self.folder()), kinds)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix[1:])
-        dialog.selectFile((stem.strip()[:60] or "lesson") + suffix)
+        dialog.selectFile((stem.strip()[:60] or "lesson") + tag + suffix)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         dialog.deleteLater()
         return path

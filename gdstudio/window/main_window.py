@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         self._menus: Menus | None = None
         self._blank: QWidget | None = None
         self._windowed = Qt.WindowState.WindowNoState
+        self._sidebar_tab = 0
         self.session.changed.connect(self._show_title)
         self.session.notified.connect(self.banners.tell)
         self.session.offered.connect(lambda text, title, action: self.banners.tell(text, {title: action}))
@@ -66,6 +67,7 @@ class MainWindow(QMainWindow):
     def _remember_layout(self) -> None:
         if isinstance(view := self.centralWidget(), StudioView):
             view.board.toggle(None)
+            self._sidebar_tab = view.sidebar.currentIndex()
             states = {each.objectName(): each.saveState() for each in view.findChildren(QSplitter)}
             self._layout |= {
                 name: bytes(state.data()).hex() for name, state in (states | {"window": self.saveGeometry()}).items()
@@ -89,6 +91,7 @@ class MainWindow(QMainWindow):
             self.view.setStyleSheet(style_sheet(self.look))
         else:
             self.view = StudioView(self.session, self.look, self.data, self.toggle_presenting, self.tune)
+            self.view.sidebar.setCurrentIndex(self._sidebar_tab)
             for each in self.view.findChildren(QSplitter):
                 each.restoreState(self._remembered(each.objectName()))
         if self._menus:
@@ -114,6 +117,7 @@ class MainWindow(QMainWindow):
 
     def toggle_presenting(self) -> None:
         self.unblank()
+        self.banners.hush()
         self.session.set_presenting(not self.session.presenting)
         self.rebuild()
         if self.session.presenting:

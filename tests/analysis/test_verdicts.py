@@ -163,3 +163,8 @@ def test_the_scoreboard_ranks_by_loss_and_by_steps():
         (1, None, 4, None),
         (0, None, 5, None),
     ]
+
+
+def test_a_run_on_its_way_down_from_a_great_height_is_not_called_just_descending():
+    scene = surface("exp(-5*x) + x^2/1000", {"rate": 1}, start=[-2], steps=40, reach=3)
+    assert verdict(raced(scene), 0, landscape_of(scene)).summary == "worse than its start"

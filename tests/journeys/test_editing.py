@@ -320,7 +320,7 @@ def test_a_formula_names_its_own_parameters_and_constants(studio):
     user.enter("formula", "x2 + y^2")
     assert "Did you mean x^2" in user.fault()
     user.enter("formula", "x1^2 + x2^2")
-    assert user.find("parameters").text() == "x1, x2"
+    assert (user.find("parameters").text(), user.scene.problem.constants) == ("x1, x2", {})
 
 
 def test_a_typed_model_gets_its_own_view_and_rates_only_when_it_needs_them(studio):

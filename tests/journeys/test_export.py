@@ -1,7 +1,7 @@
 """Taking pictures, films and handouts away from the window."""
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.driver import pixels
 from tests.export.exported import count, pdf_text, rendered
@@ -18,7 +18,7 @@ def out(tmp_path):
 
 def export(app, path, **choices):
     """Go through the dialog; `path` is the answer to the file dialog."""
-    app.window.files.ask_path = lambda title, kinds, suffix: path
+    app.window.files.ask_path = lambda title, kinds, suffix, tag: path
     app.command("Export…")
     for name, value in choices.items():
         if name in ("width", "height"):
@@ -95,3 +95,12 @@ def test_copying_a_picture(studio):
     QApplication.clipboard().clear()
     assert image.size() == app.window.view.board.size() * 2
     assert count(pixels(image)[..., ::-1], RED) > 1000
+
+
+def test_each_scene_is_offered_a_file_name_of_its_own(studio, monkeypatch):
+    app, offered = studio("schedules", scene=3), []
+    monkeypatch.setattr(QFileDialog, "selectFile", lambda dialog, name: offered.append(name))
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: 0)
+    app.command("Export…")
+    app.press("export")
+    assert offered == ["Learning-rate schedules-3.png"]

@@ -1,5 +1,7 @@
 """Giving and writing a lecture."""
 
+from itertools import pairwise
+
 import pytest
 from PySide6.QtCore import QObject, QPoint, QUrl
 from PySide6.QtGui import QImage, QTextDocument
@@ -192,3 +194,31 @@ def test_the_page_can_turn_under_the_pointer_to_a_scene_without_that_pane(studio
     user.key("Ctrl+PgDown")
     user.settle()
     assert (user.pane("fit"), user.pane("contour").figure.scene) == (None, user.scene)
+
+
+def test_tab_goes_through_the_sidebar_from_the_top_before_the_panes(studio):
+    user = studio()
+    user.choose("schedule", "cosine")
+    sidebar = user.window.view.sidebar
+    for tab in ("Runs", "Problem", "Scenes"):
+        user.tab(tab)
+        sidebar.tabBar().setFocus()
+        heights = []
+        while sidebar.isAncestorOf(widget := user.window.focusWidget()):
+            heights.append(widget.mapTo(sidebar.currentWidget().widget(), widget.rect().center()).y() if heights else 0)
+            user.key("Tab")
+        assert len(heights) > 12
+        assert all(below > above - 5 for above, below in pairwise(heights))
+
+
+def test_an_answer_shows_as_it_is_written_and_a_rehearsal_returns_to_it(studio):
+    user = studio()
+    user.tab("Scenes")
+    QTest.keyClicks(user.find("question"), "Which?")
+    QTest.keyClicks(user.find("answer"), "The left")
+    assert "The left" in words(user)
+    user.session.notified.emit("Not for the class")
+    user.key("F5")
+    assert ("The left" in words(user), user.messages) == (False, [])
+    user.key("F5")
+    assert user.find("answer").toPlainText() == "The left"

@@ -179,3 +179,17 @@ def test_undoing_into_another_scene_while_a_race_plays_shows_that_scene(studio):
     user.session.undo()
     assert (user.session.document.index, user.playback.playing) == (0, False)
     assert user.find("step count").text() == "step 20 / 20"
+
+
+def test_the_table_keeps_the_last_numbers_when_every_run_has_blown_up(studio):
+    user = studio(scene({"rate": 1e30}, steps=200, view={"detail": "table"}))
+    table = user.pane("table").figure
+    top = table.rows(200)[0]
+    assert 0 < top.step < 20
+    assert len(table.cells(top)) == len(table.headings)
+
+
+def test_the_hint_keeps_clear_of_the_start(studio):
+    user = studio(scene(start=[-2, -2.8], view={"range": [[-3, 3], [-3, 3]]}))
+    pane = user.pane("contour")
+    assert pane.extra_marks()[0].rect.bottom() < pane.figure.start_pixel[1] - 12
