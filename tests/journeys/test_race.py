@@ -190,6 +190,5 @@ def test_the_table_keeps_the_last_numbers_when_every_run_has_blown_up(studio):
 
 
 def test_the_hint_keeps_clear_of_the_start(studio):
-    user = studio(scene(start=[-2, -2.8], view={"range": [[-3, 3], [-3, 3]]}))
-    pane = user.pane("contour")
+    pane = studio(scene(start=[-2, -29], view={"range": [[-3, 3], [-30, 30]]})).pane("contour")
     assert pane.extra_marks()[0].rect.bottom() < pane.figure.start_pixel[1] - 12
