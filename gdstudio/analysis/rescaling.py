@@ -32,8 +32,8 @@ class Scale:
             return 1.0
         if optimizer.kind in _BY_LENGTH:
             # RAdam's first steps are not normalised.
-            return min(self.length / 10, 2 / self.curvature if optimizer.kind == "radam" else math.inf)
-        return (stable_product(optimizer) or 2) / self.curvature
+            return _bounded(min(self.length / 10, 2 / self.curvature if optimizer.kind == "radam" else math.inf))
+        return _bounded((stable_product(optimizer) or 2) / self.curvature)
 
 
 @np.errstate(all="ignore")
@@ -51,8 +51,13 @@ def scale_of(scene: Scene) -> Scale:
     return Scale(curvature or 1.0, min(widths), float(gradient.max()) or 1.0)
 
 
+def _bounded(size: float) -> float:
+    """Safe to divide by."""
+    return min(max(size, 1 / MAX_MAGNITUDE), MAX_MAGNITUDE)
+
+
 def usable_rate(rate: float, digits: int = 3) -> float:
-    return float(f"{min(max(rate, 1 / MAX_MAGNITUDE), MAX_MAGNITUDE):.{digits}g}")
+    return float(f"{_bounded(rate):.{digits}g}")
 
 
 def rescaled(old: Scene, new: Scene) -> Scene:
@@ -60,7 +65,7 @@ def rescaled(old: Scene, new: Scene) -> Scene:
     before, after = scale_of(old), scale_of(new)
 
     def share(run: Run) -> float:
-        return run.rate / before.natural_rate(run.optimizer)
+        return _bounded(run.rate / before.natural_rate(run.optimizer))
 
     def noise(value: float | None) -> float | None:
         return value and usable_rate(value * after.slope / before.slope)

@@ -347,3 +347,13 @@ def test_a_fit_becomes_a_surface_and_comes_back_with_its_data(studio):
     assert all(history.losses[-1] < history.losses[0] for history in api.run(user.scene))
     user.choose("kind", "model")
     assert (user.scene.problem, user.scene.start, len(user.scene.run)) == (fit.problem, fit.start, 2)
+
+
+def test_standardizing_survives_data_whose_curvature_overflows(studio):
+    problem = FIVE_POINTS | {"model": "w*exp(b*x)", "x": [-1e90, 1e90], "y": [1e90, 0]}
+    view = {"range": [[0, 7.4e46], [-1.57e-88, -4.3e-89]]}
+    user = studio(scene({"rate": 1e-100}, problem=problem, start=[6.324e46, -6e-89], view=view))
+    user.tab("Problem")
+    user.find("standardize").click()
+    assert user.scene.problem.standardize
+    assert 1e-100 <= user.scene.run[0].rate <= 1e100
