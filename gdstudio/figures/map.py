@@ -155,6 +155,9 @@ class MapFigure(MapPlane):
             missed = _("never reached {loss}").format(loss=number_text(request.target))
             entries.append(swatch(missed if measure == "speed" else _("near no minimum"), missed_color(look.theme)))
         entries += limit
+        if cells.floor:
+            lowest = _("lowest level: {loss} or less").format(loss=number_text(cells.floor, 1))
+            entries.append(swatch(lowest, self._run_color if self.is_sweep else ramp()[0].name()))
         # On a map of starts, each minimum is marked within its own colour.
         named = measure == "minimum" and (self.is_sweep or not request.over_starts)
         for index, minimum in enumerate(request.minima[:_NUMBERED_MINIMA] if named else ()):

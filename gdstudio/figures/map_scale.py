@@ -31,6 +31,8 @@ class Measured(NamedTuple):
     # For each cell; the worst may lie above the axis. NaN where the run failed, or reached no target or minimum.
     heights: Array
     failed: NDArray[np.bool_]
+    # The value that lower cells are drawn at, if there are any.
+    floor: float | None = None
 
 
 @cache
@@ -90,7 +92,7 @@ def measured(outcomes: "OutcomeMap", measure: Measure, loss_title: str) -> Measu
     if abs(lowest) > least:
         title = final_title(_("{loss} − minimum").format(loss=loss_title), request.steps)
     axis = Axis((bottom, top if top - bottom > 1e-3 else bottom + 1), title, logarithmic=True)
-    return Measured(axis, np.log10(np.maximum(values, least)), failed)
+    return Measured(axis, np.log10(np.maximum(values, least)), failed, least if low < least else None)
 
 
 def cell_colors(cells: Measured, measure: Measure, theme: Theme) -> NDArray[np.uint32]:

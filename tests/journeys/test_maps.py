@@ -163,3 +163,9 @@ def test_the_pickers_offer_the_selected_runs_settings(studio):
     user.settle()
     picker = user.find("map across")
     assert [picker.itemData(index) for index in range(1, picker.count())] == list(run_settings(user.scene, 1))
+
+
+@pytest.mark.parametrize(("steps", "floored"), [(5, False), (300, True)])
+def test_the_key_says_when_losses_lie_below_the_scale(studio, steps, floored):
+    figure = mapped(studio, steps=steps, view={"map": {"over": ["rate"]}}).pane("map").figure
+    assert any("or less" in entry.text for entry in figure._key(figure.measured, [])) == floored
