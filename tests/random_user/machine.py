@@ -56,7 +56,12 @@ class RandomUser(RuleBasedStateMachine):
         self.user = Driver(self.dice.choice(lesson_names()), self.folder / "state", size=(900, 640))
         self.session, self.window = self.user.session, self.user.window
         self.hands = Hands(self.window, self.dice, self.folder, self.after_action)
-        self.after_action()
+        self.note_first_lesson()
+        self.session.changed.connect(self.note_first_lesson)
+
+    def note_first_lesson(self):
+        if self.document is not self.session.document:
+            self.document, self.first_text = self.session.document, lesson_text(self.session.document.lesson)
 
     def teardown(self):
         if not self.user:
@@ -82,8 +87,6 @@ class RandomUser(RuleBasedStateMachine):
         self.session.playback._frame()
         if self.complaints:
             raise self.complaints[0]
-        if self.document is not self.session.document:
-            self.document, self.first_text = self.session.document, lesson_text(self.session.document.lesson)
         checks.check_panes_follow(self.user)
         if self.checked is not self.session.snapshot.race:
             self.checked = self.session.snapshot.race
