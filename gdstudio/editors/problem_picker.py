@@ -3,7 +3,7 @@
 from functools import cache
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QImage, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QScrollArea, QToolButton, QWidget
 
 from gdstudio.editors.widgets import column, describe, plain_label
@@ -74,6 +74,12 @@ class ProblemPicker(QDialog):
         describe(button, f"{scene.title}. {scene.notes}")
         button.setIcon(_thumbnail(button.objectName(), self._look))
 
-    def _choose(self, button: QToolButton) -> None:
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), QToolButton):
+            self._choose(self.focusWidget())
+        else:
+            super().keyPressEvent(event)
+
+    def _choose(self, button: QWidget) -> None:
         self.chosen.emit(button.objectName())
         self.accept()

@@ -4,12 +4,13 @@ import math
 
 from PySide6.QtCore import QLineF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QSlider, QStyle
+from PySide6.QtWidgets import QSlider
 
 from gdstudio.engine.methods import Key
 from gdstudio.figures.look import Look, pen
 
 _NOTCHES = 1000
+_FINE = 0.1  # of the pointer's movement, while Shift is held
 _TINY = 1e-300  # a span around anything smaller would underflow
 
 
@@ -18,24 +19,27 @@ class JumpSlider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.look = look
         self._handle = 2 * look.px(8)
+        # During a drag: the pointer's last x, and the handle's left edge, in fractions of a pixel.
+        self._pointer = self._edge = 0.0
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
-    def _follow(self, event: QMouseEvent) -> None:
-        place, room = round(event.position().x()) - self._handle // 2, self.width() - self._handle
-        self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, room))
+    def _move_handle(self, edge: float) -> None:
+        self._edge = edge
+        self.setValue(round(min(max(edge / (self.width() - self._handle), 0), 1) * self.maximum()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.setSliderDown(True)
-            handle = QStyle.sliderPositionFromValue(
-                self.minimum(), self.maximum(), self.value(), self.width() - self._handle
-            )
-            if not 0 <= event.position().x() - handle <= self._handle:
-                self._follow(event)
+            self._pointer = event.position().x()
+            self._edge = self.value() / max(self.maximum(), 1) * (self.width() - self._handle)
+            if not 0 <= self._pointer - self._edge <= self._handle:
+                self._move_handle(self._pointer - self._handle / 2)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            self._follow(event)
+            moved, self._pointer = event.position().x() - self._pointer, event.position().x()
+            fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._move_handle(self._edge + moved * (_FINE if fine else 1))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)

@@ -82,6 +82,7 @@ def _about(window: "MainWindow") -> None:
     AboutBox(window).open()
 
 
+# A Cyrillic letter is what the same key, or a clicker, sends under a Russian layout.
 MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
     N_("&File"): (
         Command(N_("New lesson"), lambda w: w.files.new(), ("Ctrl+N",)),
@@ -139,7 +140,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Step back"), lambda w: step_by(w.session, -1), ("Left",), yielding=True),
         Command(N_("Restart"), lambda w: w.session.playback.seek(0), ("Home",), yielding=True),
         Command(N_("Go to the end"), lambda w: step_by(w.session, w.session.scene.steps), ("End",), yielding=True),
-        Command(N_("Extend the race"), lambda w: extend(w.session), ("E",)),
+        Command(N_("Extend the race"), lambda w: extend(w.session), ("E", "У")),
         None,
         Command(N_("Faster"), lambda w: set_speed(w.session, 2 * w.session.scene.steps_per_second), ("+", "=")),
         Command(N_("Slower"), lambda w: set_speed(w.session, w.session.scene.steps_per_second / 2), ("-",)),
@@ -150,8 +151,10 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Present"), lambda w: w.toggle_presenting(), ("F5", "Shift+F5")),
         Command(N_("Go on: play, reveal, next scene"), lambda w: lecture.advance(w.session), ("PgDown",)),
         Command(N_("Go back"), lambda w: lecture.retreat(w.session), ("PgUp",)),
-        Command(N_("Reveal"), lambda w: w.session.reveal(not w.session.revealed), ("R",)),
-        Command(N_("Blank the screen"), lambda w: w.blank(), ("B", "."), enabled=lambda w: w.session.presenting),
+        Command(N_("Reveal"), lambda w: w.session.reveal(not w.session.revealed), ("R", "К")),
+        Command(
+            N_("Blank the screen"), lambda w: w.blank(), ("B", ".", "И", "Ю"), enabled=lambda w: w.session.presenting
+        ),
         None,
         Command(N_("Next scene"), lambda w: w.session.go_to(w.session.document.index + 1), ("Ctrl+PgDown",)),
         Command(N_("Previous scene"), lambda w: w.session.go_to(w.session.document.index - 1), ("Ctrl+PgUp",)),

@@ -29,7 +29,6 @@ def style_sheet(look: Look) -> str:
     tint = shade(t.accent, 0.15).name(QColor.NameFormat.HexArgb)
     return f"""
     * {{ font-size: {look.px(13)}px; }}
-    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QMenuBar {{ background: {t.panel}; border-bottom: 1px solid {t.border}; }}
     QMenuBar::item:selected {{ background: {tint}; color: {t.ink}; }}
     #strip, #board, #presenter {{ background: {t.paper}; }}

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtCore import QEvent, QLocale, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QToolButton
 
@@ -357,3 +358,24 @@ def test_standardizing_survives_data_whose_curvature_overflows(studio):
     user.find("standardize").click()
     assert user.scene.problem.standardize
     assert 1e-100 <= user.scene.run[0].rate <= 1e100
+
+
+def test_enter_takes_the_problem_in_focus(studio):
+    user = studio()
+    user.key("Ctrl+P")
+    user.find("saddle").setFocus()
+    QTest.keyClick(user.find("saddle"), Qt.Key.Key_Return)
+    assert user.scene.problem == problem_scene("saddle").problem
+
+
+def test_a_handle_does_not_jump_when_grabbed_and_shift_moves_it_finely(studio):
+    user = studio()
+    slider = user.find("rate slider")
+    grip = QPoint(round(slider.value() / slider.maximum() * (slider.width() - 16)) + 2, 8)
+    user.drag("rate slider", grip, grip + QPoint(0, 1), release=False)
+    assert user.scene.run[0].rate == 0.03
+    place = QPointF(grip + QPoint(8, 1))
+    keys = Qt.MouseButton.NoButton, LEFT, Qt.KeyboardModifier.ShiftModifier
+    QApplication.sendEvent(slider, QMouseEvent(QEvent.Type.MouseMove, place, place, *keys))
+    QTest.mouseRelease(slider, LEFT)
+    assert 0.032 < user.scene.run[0].rate < 0.035

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 import pytest
-from PySide6.QtCore import QObject, QPoint, QUrl
+from PySide6.QtCore import QObject, QPoint, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QHeaderView, QLineEdit, QScrollBar
@@ -222,3 +222,16 @@ def test_an_answer_shows_as_it_is_written_and_a_rehearsal_returns_to_it(studio):
     assert ("The left" in words(user), user.messages) == (False, [])
     user.key("F5")
     assert user.find("answer").toPlainText() == "The left"
+
+
+def test_the_letter_keys_work_under_a_russian_layout(studio):
+    user = studio("momentum", present=True)
+
+    def press(letter):
+        key, none = Qt.Key(ord(letter.upper())), Qt.KeyboardModifier.NoModifier
+        QTest.sendKeyEvent(QTest.KeyAction.Click, user.window.windowHandle(), key, letter, none)
+
+    press("к")
+    assert user.session.revealed
+    press("ю")
+    assert user.find("blank")
