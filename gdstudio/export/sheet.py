@@ -94,7 +94,8 @@ class Sheet:
         shot, scene = self.shot, self.shot.scene
         race = scene.race()
         yield from stage(completing(race), 0, 0.3)
-        self._lay_out(Snapshot(scene, race, scene.steps, shot.concealed, shot.presenting))
+        predicting = shot.concealed and not shot.last_step
+        self._lay_out(Snapshot(scene, race, scene.steps, shot.concealed, shot.presenting, predicting=predicting))
         needs = [(figure, need) for __, figure in self.placed if (need := figure.need())]
         for index, (figure, need) in enumerate(needs):
             start, end = (0.3 + 0.7 * done / len(needs) for done in (index, index + 1))

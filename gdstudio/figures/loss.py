@@ -48,6 +48,9 @@ class LossFigure(SeriesFigure):
         """The losses that set the axis, and whether a run leaves it. A diverged run counts until it departs."""
         race, histories, escapes = self.snapshot.race, [], False
         for run in self.snapshot.visible or [0]:
+            if self.snapshot.predicting and not self.scene.run[run].ghost:
+                histories.append(race.table(run)[LOSS, :1])
+                continue
             status, since = race.outcome(run)
             losses = race.tracks[run].table(self.snapshot.reached)[LOSS]
             histories.append(losses[: max(since, 1)] if status == "diverged" else losses)

@@ -41,6 +41,7 @@ class Session(QObject):
         self.snapshot = Snapshot(self.scene, self.scene.race(), 0)
         self.playback = Playback(self.snapshot.race, self)
         self.playback.computed.connect(self._publish)
+        self.playback.moved.connect(self._follow_position)
         self.go_to(document.index)
 
     @property
@@ -141,10 +142,15 @@ class Session(QObject):
         self.snapshot, self.hover = Snapshot(self.scene, race, race.reached), None
         self._publish(position)
 
+    def _follow_position(self) -> None:
+        if self.snapshot.concealed and self.snapshot.predicting != (not self.playback.position):
+            self._publish()
+
     def _publish(self, position: float | None = None) -> None:
         scene, race = self.scene, self.snapshot.race
         concealed = bool(scene.question) and not self.revealed
         self.playback.follow(race, scene.steps_per_second, self.playback.position if position is None else position)
         previewing = self._dragging and not concealed and not self.playback.finished
-        self.snapshot = Snapshot(scene, race, race.reached, concealed, self.presenting, previewing)
+        predicting = concealed and not self.playback.position
+        self.snapshot = Snapshot(scene, race, race.reached, concealed, self.presenting, previewing, predicting)
         self.changed.emit()

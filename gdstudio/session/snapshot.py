@@ -36,6 +36,8 @@ class Snapshot:
     presenting: bool = False
     # A control is being dragged: show the rest of each path faintly.
     previewing: bool = False
+    # The class is still predicting, at step 0: even an axis that fitted the race would tell how it ends.
+    predicting: bool = False
     _verdicts: dict[int, Verdict] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -53,7 +55,7 @@ class Snapshot:
         """Equal for two snapshots that differ only in their words, speed, tabs or camera."""
         scene, view = self.scene, self.scene.view
         shown = [value for key, value in view if key not in ("zoom", "orbit", "map", "main", "detail", "layers")]
-        states = self.reached, self.concealed, self.presenting, self.previewing
+        states = self.reached, self.concealed, self.presenting, self.previewing, self.predicting
         return self.race, states, scene.run, scene.problem, scene.start, scene.target, shown
 
     @cached_property

@@ -235,3 +235,12 @@ def test_the_letter_keys_work_under_a_russian_layout(studio):
     assert user.session.revealed
     press("ю")
     assert user.find("blank")
+
+
+def test_before_playing_the_loss_axis_does_not_tell_how_the_race_ends(studio):
+    users = [studio(scene({"rate": rate}, question="Will it diverge?"), present=True) for rate in (0.1, 0.5)]
+    assert (users[0].picture("loss") == users[1].picture("loss")).all()
+    for user in users:
+        user.playback.seek(1)
+    converging, diverging = (user.pane("loss").figure.frame.y.span for user in users)
+    assert converging[0] < -2 < diverging[0]
