@@ -65,7 +65,8 @@ def check_pixels(user, folder):
     scene = parse_lesson(lesson_text(Lesson.of(scene=[session.scene]))).scene[0]
     (race := scene.race()).advance()
     concealed = bool(scene.question) and not session.revealed
-    snapshot = Snapshot(scene, race, scene.steps, concealed, session.presenting)
+    predicting = concealed and not session.playback.position
+    snapshot = Snapshot(scene, race, scene.steps, concealed, session.presenting, predicting=predicting)
     ready = [pane for pane in ready if pane.settled]
     for pane in ready:
         _compare(pane, snapshot, screen, folder)
