@@ -29,6 +29,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._threads: dict[Job, threading.Thread] = {}
+        self._stopped = False
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -43,8 +44,9 @@ class Jobs(QObject):
     ) -> Job:
         """`report` gets each progress, and `end` the error that ended the work, or None."""
         job = Job(report, end)
-        self._threads[job] = threading.Thread(target=self._drive, args=(job, work), name="gdstudio job")
-        self._threads[job].start()
+        if not self._stopped:  # a timer may still fire in a window that is closing
+            self._threads[job] = threading.Thread(target=self._drive, args=(job, work), name="gdstudio job")
+            self._threads[job].start()
         return job
 
     def _drive(self, job: Job, make: Callable[[], Work[Any]]) -> None:
@@ -67,6 +69,7 @@ class Jobs(QObject):
             job.report(news) if isinstance(news, Progress) else job.end(news)
 
     def stop(self) -> None:
+        self._stopped = True
         for job in self._threads:
             job.cancel()
         for thread in self._threads.values():

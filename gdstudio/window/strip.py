@@ -77,6 +77,9 @@ class Strip(QFrame):
         font, ink, ratio = self._look.font(14), self._look.theme.ink, self.devicePixelRatioF()
         documents = {text: self._documents.get(text) or Prose(text, font, ink, ratio) for text in dict.fromkeys(texts)}
         self.words.setDocument(documents[texts[session.revealed]])
+        # PySide never frees a document that has been shown, unless Qt is told to.
+        for text, prose in (self._documents | documents).items():
+            prose.setParent(self) if text in documents else prose.deleteLater()
         self._documents = documents
         self._fit()
 

@@ -201,3 +201,10 @@ def test_an_unexpected_error_is_logged_printed_and_reported(studio, tmp_path, mo
     user.tab("Log")
     user.settle()
     assert user.scene.run[0].rate == 0.02
+
+
+def test_no_work_begins_in_a_window_that_was_closed(studio):
+    user = studio()
+    user.window.close()
+    user.window.tune()
+    assert not user.session.jobs.busy

@@ -2,6 +2,9 @@
 
 from itertools import pairwise
 
+import gc
+import weakref
+
 import pytest
 from PySide6.QtCore import QObject, QPoint, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
@@ -244,3 +247,12 @@ def test_before_playing_the_loss_axis_does_not_tell_how_the_race_ends(studio):
         user.playback.seek(1)
     converging, diverging = (user.pane("loss").figure.frame.y.span for user in users)
     assert converging[0] < -2 < diverging[0]
+
+
+def test_the_words_of_earlier_scenes_are_freed(studio):
+    user, shown = studio(), []
+    for key in ("Ctrl+PgDown", "F5", "Ctrl+PgUp"):
+        shown.append(weakref.ref(user.find("words").document()))
+        user.key(key)
+    gc.collect()
+    assert [prose() for prose in shown] == [None] * 3

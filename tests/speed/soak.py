@@ -77,6 +77,9 @@ class Lecture:
         while self.frames < frames or len(self.memory) < 4:
             for name in lesson_names():
                 yield from self.teach(name)
+            self.session.look(main="contour")  # a map at work would be counted in one lap and not in another
+            while self.session.jobs.busy:
+                yield
             self.memory.append(resident_mb())
             self.objects.append(len(self.window.findChildren(QObject)))
             print(f"{self.frames:8} frames {self.memory[-1]:7.1f} MB {self.objects[-1]:6} Qt objects", flush=True)
