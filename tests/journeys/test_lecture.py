@@ -1,9 +1,8 @@
 """Giving and writing a lecture."""
 
-from itertools import pairwise
-
 import gc
 import weakref
+from itertools import pairwise
 
 import pytest
 from PySide6.QtCore import QObject, QPoint, Qt, QUrl
