@@ -1,16 +1,30 @@
 """Garbage collection on the GUI thread only: a Qt object that is collected on a worker thread crashes the program."""
 
 import gc
+import sys
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
+# A few dead objects can hold long lists of numbers, which the collector's own counts do not see.
+_MOST_GROWTH = 100_000  # of Python's memory blocks, between two full collections
 
-def _collect_if_due() -> None:
-    counts = gc.get_count()
-    if counts[0] > 2000:
-        gc.collect(2 if counts[2] > 20 else 1 if counts[1] > 10 else 0)
+
+class _Collector:
+    def __init__(self) -> None:
+        self._blocks = 0
+
+    def __call__(self) -> None:
+        counts = gc.get_count()
+        if counts[0] <= 2000:
+            return
+        if counts[2] > 20 or sys.getallocatedblocks() > self._blocks + _MOST_GROWTH:
+            gc.collect()
+            self._blocks = sys.getallocatedblocks()
+        else:
+            gc.collect(1 if counts[1] > 10 else 0)
+            self._blocks = min(self._blocks, sys.getallocatedblocks())
 
 
 def collect_on_gui_thread() -> None:
     gc.disable()
-    QAbstractEventDispatcher.instance().aboutToBlock.connect(_collect_if_due)
+    QAbstractEventDispatcher.instance().aboutToBlock.connect(_Collector())
