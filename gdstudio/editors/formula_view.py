@@ -11,7 +11,7 @@ from gdstudio.figures.look import Look
 from gdstudio.figures.typeset import Formula, typeset
 
 _SIZE, _SMALLEST, _GAP = 17, 7, 5
-_SLICE_S = 0.005
+_SLICE_S, _PAUSE_MS = 0.005, 80
 
 
 class FormulaView(QWidget):
@@ -20,21 +20,26 @@ class FormulaView(QWidget):
         self._look = look
         self.lines: Sequence[str] = ()
         self.formulas: list[Formula] = []
+        self._ready: list[Formula] = []
         self._waiting: list[str] = []
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._typeset_some)
 
     def show_lines(self, lines: Sequence[str]) -> None:
         if lines != self.lines:
-            self.lines, self.formulas, self._waiting = lines, [], list(lines)
-            self._typeset_some()
+            self.lines, self._ready, self._waiting = lines, [], list(lines)
+            # While a formula is being typed, the picture comes first.
+            self._timer.start(_PAUSE_MS) if self.formulas else self._typeset_some()
 
     def _typeset_some(self) -> None:
         """A new line takes some 10 ms, so a long rule arrives over a few frames."""
         deadline = time.perf_counter() + _SLICE_S
         while self._waiting:
-            self.formulas += filter(None, [typeset(self._waiting.pop(0))])
+            self._ready += filter(None, [typeset(self._waiting.pop(0))])
             if self._waiting and time.perf_counter() > deadline:
-                QTimer.singleShot(1, self, self._typeset_some)
+                self._timer.start(1)
                 break
+        self.formulas = list(self._ready)
         self._fit()
         self.update()
 

@@ -13,7 +13,8 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def number_text(value: float, digits: int = 4) -> str:
     if math.isnan(value):
         return "–"
-    return re.sub(r"e\+?(−?)0?", r"e\1", f"{value + 0.0:.{digits}g}".replace("-", "−"))
+    mantissa, __, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
 
 
 def power_of_ten(exponent: int) -> str:

@@ -1,6 +1,7 @@
 """The widget that shows one figure and keeps it in step with the session."""
 
 from collections.abc import Hashable
+from functools import reduce
 from typing import Any, get_args
 
 import pyqtgraph as pg
@@ -19,6 +20,7 @@ from gdstudio.session.session import Session
 
 _REST_MS = 120  # before a quick picture is made exact
 _REFINE_S = 0.005
+_ONE_PATCH_UP_TO = 60_000  # pixels; copying this many costs less than keeping many small rectangles apart
 
 
 class Pane(pg.GraphicsView):  # type: ignore[misc]
@@ -152,8 +154,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
             self._stale = True
             self._surface.update()
             return
-        self._touch(self._canvas.go_to(int(self.session.position)))
-        self.refresh_marks()
+        self._touch(self._canvas.go_to(int(self.session.position)) + self._renew_marks())
         if not self.session.playback.playing:
             self._rest()
 
@@ -173,8 +174,12 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
 
     def refresh_marks(self) -> None:
         if self._up_to_date:
-            old, self._marks = self._marks, self._current_marks()
-            self._touch([mark.rect for mark in (*old, *self._marks)])
+            self._touch(self._renew_marks())
+
+    def _renew_marks(self) -> list[QRectF]:
+        """Returns where the old ones were and the new ones are."""
+        old, self._marks = self._marks, self._current_marks()
+        return [mark.rect for mark in (*old, *self._marks)]
 
     def _current_marks(self) -> list[Mark]:
         position, hover, figure = self.session.position, self.session.hover, self.figure
@@ -184,7 +189,8 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
         return marks + self.extra_marks()
 
     def _touch(self, rects: list[QRectF]) -> None:
-        for rect in rects:
+        whole = reduce(QRectF.united, rects, QRectF())
+        for rect in [whole] if whole.width() * whole.height() < _ONE_PATCH_UP_TO else rects:
             self._surface.update(rect.toAlignedRect())
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -75,6 +75,7 @@ def with_torch(autograd):
 
 
 def timed(compute):
+    time.sleep(0.3)  # PyTorch's threads spin for a while after their turn
     began = time.perf_counter()
     losses = compute()
     return time.perf_counter() - began, losses
