@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from gdstudio.engine.objective import Objective
 from gdstudio.engine.status import Outcome, outcome
 from gdstudio.engine.track import Track
 from gdstudio.formula.functions import Array
+
+# By the number of steps. Kept with the track, so that editing one run does not judge the others again.
+_OUTCOMES = WeakKeyDictionary[Track, dict[int, Outcome]]()
 
 
 class Race:
@@ -22,7 +26,6 @@ class Race:
                 known[plan] = Track(objective, plan)
         self.objective, self.steps = objective, steps
         self.tracks = [known[plan] for plan in plans]
-        self._outcomes: dict[int, Outcome] = {}
         self.reached = 0
         self._pending()
 
@@ -54,8 +57,10 @@ class Race:
         return block
 
     def outcome(self, run: int) -> Outcome:
-        if not self.tracks[run].reached(self.steps):
+        track = self.tracks[run]
+        if not track.reached(self.steps):
             return Outcome("unfinished", self.steps)
-        if run not in self._outcomes:
-            self._outcomes[run] = outcome(self.tracks[run], self.steps)
-        return self._outcomes[run]
+        known = _OUTCOMES.setdefault(track, {})
+        if self.steps not in known:
+            known[self.steps] = outcome(track, self.steps)
+        return known[self.steps]

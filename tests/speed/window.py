@@ -90,12 +90,12 @@ def play(user):
 
 def zoom(user):
     for notches in [1] * (REPEATS // 2) + [-1] * (REPEATS // 2):
-        yield partial(user.wheel, "contour", QPoint(400, 400), notches)
+        yield partial(user.wheel, "contour", user.pane("contour").rect().center(), notches)
 
 
 def hover(user):
     for count in range(REPEATS):
-        yield partial(user.hover, "loss", QPoint(80 + 30 * count, 120))
+        yield partial(user.hover, "loss", QPoint(60 + user.pane("loss").width() * count // 20, 50))
 
 
 def resize(user):
