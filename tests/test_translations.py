@@ -1,4 +1,5 @@
 import argparse
+import ast
 import importlib
 import inspect
 import re
@@ -53,6 +54,15 @@ def placeholders(text):
 def test_the_catalogue_holds_the_sources_messages_and_no_others(script, catalogue):
     held = {(entry.msgid, entry.msgid_plural) for entry in catalogue}
     assert held == set(script.source_messages().items()), "run packaging/update_translations.py"
+
+
+def test_no_message_hides_in_an_f_string():
+    """Before Python 3.12, Babel cannot see into one."""
+    trees = [ast.parse(path.read_bytes()) for path in (Path(__file__).parents[1] / "gdstudio").rglob("*.py")]
+    strings = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.JoinedStr)]
+    calls = [ast.unparse(node) for string in strings for node in ast.walk(string) if isinstance(node, ast.Call)]
+    assert calls
+    assert [call for call in calls if re.match(r"(N?_|ngettext)\(['\"]", call)] == []
 
 
 @translated

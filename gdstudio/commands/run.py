@@ -44,7 +44,7 @@ def _print_table(scene: Scene, histories: list[api.History]) -> None:
     line = "%7d" + " %15.7g" * (len(headings) - 1)
     for history in histories:
         print(f"{printable(history.name)}: {statuses[history.status]}")
-        print(f"{_('Step'):>7}", *(f"{heading:>15}" for heading in headings))
+        print(_("Step").rjust(7), *(f"{heading:>15}" for heading in headings))
         rates = [*(f" {rate:15.7g}" for rate in history.rates.tolist()), ""]
         rows = zip(range(len(rates)), *history.points.T.tolist(), history.losses.tolist(), strict=True)
         print("\n".join(line % row + rate for row, rate in zip(rows, rates, strict=True)), end="\n\n")

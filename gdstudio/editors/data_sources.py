@@ -52,7 +52,7 @@ class DataSources(QObject):
 
     def choose_file(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)
-        kinds = f"{_('Tables')} ({patterns});;{_('All files')} (*)"
+        kinds = _("Tables") + f" ({patterns});;" + _("All files") + " (*)"
         if name := QFileDialog.getOpenFileName(self._owner, _("Open data"), filter=kinds)[0]:
             self.preview(Path(name))
 

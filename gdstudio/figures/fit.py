@@ -120,7 +120,7 @@ class FitFigure(Figure):
         """The run's error and, for a straight model, its line in the data's own units."""
         fit, (first, second, *__) = self.fit, self.snapshot.point(run, step)
         error = fit.field("log_loss" if fit.logistic else "mse").on_floats(Order.VALUE)(first, second)[0]
-        parts = [f"{_('Log loss') if fit.logistic else _('MSE')} {number_text(error)}"]
+        parts = [(_("Log loss") if fit.logistic else _("MSE")) + f" {number_text(error)}"]
         if fit.straight:
             reach = max(map(abs, self.frame.x.span))
             intercept, far = fit.predict(first, second, np.array([0.0, reach])).tolist()

@@ -50,7 +50,7 @@ class LessonFiles:
             self._session.open(Document(Lesson.of(title=_("New lesson"), scene=[scene])))
 
     def choose(self) -> None:
-        kinds = f"{_('Lessons')} (*{SUFFIX});;{_('All files')} (*)"
+        kinds = _("Lessons") + f" (*{SUFFIX});;" + _("All files") + " (*)"
         if name := QFileDialog.getOpenFileName(self._window, _("Open a lesson"), str(self.folder()), kinds)[0]:
             self.open(Path(name))
 
@@ -86,7 +86,7 @@ class LessonFiles:
         return self._write(document.path) if document.path else self.save_as()
 
     def save_as(self) -> bool:
-        path = self.ask_path(_("Save the lesson"), f"{_('Lessons')} (*{SUFFIX})", SUFFIX)
+        path = self.ask_path(_("Save the lesson"), _("Lessons") + f" (*{SUFFIX})", SUFFIX)
         return bool(path and self._write(path))
 
     def ask_path(self, title: str, kinds: str, suffix: str, tag: str = "") -> Path | None:
