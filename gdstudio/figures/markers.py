@@ -3,13 +3,16 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from gdstudio.figures.look import Look, pen
 from gdstudio.lesson.model import Scene
+
+_PIXELS = (QImage, QWidget)
 
 # (corners, radii, turn): a circle, then triangles, squares and stars of about its weight.
 # Seven shapes against eight colours tell 56 runs apart.
@@ -32,7 +35,7 @@ class Marker:
     outline: str
     outline_width: float
 
-    @property
+    @cached_property
     def reach(self) -> int:
         return math.ceil(1.45 * self.radius + self.outline_width)
 
@@ -41,8 +44,9 @@ class Marker:
         return QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
 
     def paint(self, painter: QPainter, points: Iterable[Sequence[float]]) -> None:
-        if painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.worldTransform().isScaling():
-            sprite, reach = _sprite(self, painter.device().devicePixelRatioF()), self.reach
+        device = painter.device()
+        if isinstance(device, _PIXELS) and not painter.worldTransform().isScaling():
+            sprite, reach = _sprite(self, device.devicePixelRatioF()), self.reach
             for x, y in points:
                 if math.isfinite(x + y):  # an image at NaN crashes Qt
                     painter.drawImage(QPointF(x - reach, y - reach), sprite)

@@ -85,8 +85,10 @@ def distinct(segments: Array) -> Array:
 
 
 def bounds(segments: Array, margin: float) -> QRectF:
-    xs, ys = segments[:, 0::2].ravel().tolist(), segments[:, 1::2].ravel().tolist()
-    return QRectF(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)).adjusted(-margin, -margin, margin, margin)
+    numbers = segments.ravel().tolist()
+    xs, ys = numbers[0::2], numbers[1::2]
+    left, top = min(xs) - margin, min(ys) - margin
+    return QRectF(left, top, max(xs) + margin - left, max(ys) + margin - top)
 
 
 def draw_segments(painter: QPainter, segments: Array) -> None:

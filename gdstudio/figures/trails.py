@@ -119,7 +119,8 @@ class TrailFigure(Figure):
         clip = partial(segments.clipped, rect=self.bounds)
         if not self._short_race:
             within = segments.inside(lines[..., 0::2], lines[..., 1::2], self.bounds)
-            return [[(1, own if within[place].all() else clip(own))] for place, own in enumerate(lines)]
+            whole = within.all()
+            return [[(1, own if whole or within[place].all() else clip(own))] for place, own in enumerate(lines)]
         alike = np.abs(lines[:, None] - lines).max(axis=-1) < self.look.trail_width
         later = np.triu(np.ones((len(lines),) * 2, bool))[..., None]
         shares = (alike & later).sum(axis=1) / np.maximum(alike.sum(axis=1), 1)

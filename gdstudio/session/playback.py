@@ -9,7 +9,7 @@ from gdstudio.engine.race import Race
 
 _FRAME_MS = 16
 _COMPUTE_S = 0.008  # of each frame, while the race is still running ahead
-_READ_OUT_S = 0.1  # nobody reads numbers that change faster
+_READ_OUT_S = 0.16  # nobody reads numbers that change faster
 _REPORT_S = 0.3
 _GLIDE_BELOW = 30  # steps a second
 _LONGEST_FRAME_S = 0.1
@@ -18,7 +18,7 @@ _LONGEST_FRAME_S = 0.1
 class Playback(QObject):
     # The position changed: for everything that moves.
     moved = Signal()
-    # The whole step changed: for text. While playing it comes at most ten times a second.
+    # The whole step changed: for text. While playing it comes at most six times a second.
     ticked = Signal()
     # Playing began or stopped.
     toggled = Signal()
