@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdstudio.analysis.jobs import Job
-from gdstudio.engine.descent import Descent, Phase, Plan
+from gdstudio.engine.descent import Descent, Phase, Plan, searches
 from gdstudio.engine.fields import Order
 from gdstudio.engine.objective import Objective
 from gdstudio.engine.track import Track
@@ -59,9 +59,8 @@ class Template:
 
 def step_cost(objective: Objective, plan: Plan) -> int:
     """The rows that one update reads, a closed form counting as one."""
-    searches = any(phase.schedule.kind == "backtracking" for phase in plan.phases)
     reported = objective.shown.cost if objective.shown is not objective.descent else 0
-    return objective.descent.cost * (8 if searches else 1) + reported + (plan.batch or 0)
+    return objective.descent.cost * (8 if searches(plan.phases) else 1) + reported + (plan.batch or 0)
 
 
 def run_crowd(objective: Objective, plan: Plan, count: int, steps: int, target: float) -> Job[Array]:

@@ -28,6 +28,11 @@ class Phase:
     schedule: Choice
 
 
+def searches(phases: tuple[Phase, ...]) -> bool:
+    """Whether a phase tries several losses at each update."""
+    return any(phase.schedule.kind == "backtracking" for phase in phases)
+
+
 @dataclass(frozen=True)
 class Plan:
     """Everything that decides a run's path.

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from gdstudio.engine.descent import Descent, Plan, Update
+from gdstudio.engine.descent import Descent, Plan, Update, searches
 from gdstudio.engine.fields import Order
 from gdstudio.engine.objective import Objective
 from gdstudio.formula.functions import Array
@@ -36,8 +36,7 @@ class Track:
     def _steps_between_checkpoints(self) -> int:
         rows = max(self.objective.descent.cost, self.objective.shown.cost, self.plan.batch or 0)
         work = 1 if rows == 1 and not self.plan.batch else 20 + rows // 50
-        searches = any(phase.schedule.kind == "backtracking" for phase in self.plan.phases)
-        return max(1, _CHECKPOINT_WORK // (work * (8 if searches else 1)))
+        return max(1, _CHECKPOINT_WORK // (work * (8 if searches(self.plan.phases) else 1)))
 
     def table(self, steps: int) -> Array:
         """The rows X, Y, LOSS and RATE, up to point `steps` or the last one known."""

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from gdstudio.engine.descent import Phase, Plan
+from gdstudio.engine.descent import Phase, Plan, searches
 from gdstudio.engine.fields import Order
 from gdstudio.engine.optimizers import OPTIMIZERS
 from gdstudio.engine.race import Race
@@ -58,7 +58,7 @@ class Run(Part):
     @property
     def searches(self) -> bool:
         """Whether it backtracks, which needs the exact gradient."""
-        return any(phase.schedule.kind == "backtracking" for phase in self.phases)
+        return searches(self.phases)
 
     @cached_property
     def phases(self) -> tuple[Phase, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from gdstudio.engine.race import Race
 from gdstudio.errors import InputError
 from gdstudio.lesson.edits import spliced, with_view
 from gdstudio.lesson.model import Lesson, Scene
@@ -139,15 +140,15 @@ class Session(QObject):
         if self.scene.problem is not old.problem or (self.scene.plans, self.scene.steps) != (old.plans, old.steps):
             race = self.scene.race(race)
         race.advance(_AT_ONCE_S)
-        self.snapshot, self.hover = Snapshot(self.scene, race, race.reached), None
-        self._publish(position)
+        self.hover = None
+        self._publish(position, race)
 
     def _follow_position(self) -> None:
         if self.snapshot.concealed and self.snapshot.predicting != (not self.playback.position):
             self._publish()
 
-    def _publish(self, position: float | None = None) -> None:
-        scene, race = self.scene, self.snapshot.race
+    def _publish(self, position: float | None = None, race: Race | None = None) -> None:
+        scene, race = self.scene, race or self.snapshot.race
         concealed = bool(scene.question) and not self.revealed
         self.playback.follow(race, scene.steps_per_second, self.playback.position if position is None else position)
         previewing = self._dragging and not concealed and not self.playback.finished

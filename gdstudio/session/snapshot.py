@@ -41,10 +41,10 @@ class Snapshot:
     _verdicts: dict[int, Verdict] = field(default_factory=dict, init=False)
 
     @classmethod
-    def finished(cls, scene: Scene, *, concealed: bool = False) -> "Snapshot":
+    def finished(cls, scene: Scene) -> "Snapshot":
         race = scene.race()
         race.advance()
-        return cls(scene, race, scene.steps, concealed)
+        return cls(scene, race, scene.steps)
 
     @property
     def objective(self) -> Objective:
