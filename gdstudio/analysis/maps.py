@@ -37,11 +37,11 @@ class OutcomeMap:
         return self.request.axes
 
 
-def outcome_map(request: MapRequest) -> Work[OutcomeMap]:
+def outcome_map(request: MapRequest, *, previews: bool = True) -> Work[OutcomeMap]:
     columns, rows = (*(axis.count for axis in request.axes), 1)[:2]
     results, known = np.empty((3, rows, columns)), np.zeros((rows, columns), bool)
     done = 0.0
-    for stride in _strides(request):
+    for stride in _strides(request) if previews else [1]:
         wanted = np.zeros_like(known)
         wanted[::stride, ::stride] = True
         cells = np.flatnonzero(wanted & ~known)

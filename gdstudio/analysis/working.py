@@ -139,9 +139,10 @@ class _Working:
     def _equations(self) -> list[Stage]:
         rule, update, settings = self.rule, self.update, self.plan.optimizer.values
         results = rule.working.on_floats(settings)(*update.sensed, update.rate, self.t + 1, *update.before)
+        before = rule.textbook.on_floats(settings)(*update.before)
         known = [
             {**settings, "g": update.sensed[axis], "mu": update.rate, "n": self.t + 1}
-            | dict(zip(rule.carried, update.before[axis::2], strict=True))
+            | dict(zip(rule.carried, before[axis::2], strict=True))
             for axis in range(len(self.names))
         ]
         # What does not derive from these is the same for both parameters, and is worked out once.

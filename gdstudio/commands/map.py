@@ -51,7 +51,7 @@ def execute(arguments: argparse.Namespace) -> None:
         with_progress(exporting(shot, path))
         return
     with replacing(path) as scratch:
-        writers[suffix](with_progress(outcome_map(request)), scratch)
+        writers[suffix](with_progress(outcome_map(request, previews=False)), scratch)
 
 
 def _write_arrays(result: OutcomeMap, path: Path) -> None:

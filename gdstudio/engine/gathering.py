@@ -2,7 +2,19 @@
 
 from collections.abc import Collection
 
-from gdstudio.formula.tree import ONE, Node, call, reduce
+from gdstudio.formula.tree import ONE, Node, call, names_in, reduce
+
+
+def as_sum(target: str, update: Node, fixed: Collection[str]) -> tuple[Node, Node]:
+    """(weight, update of the sum), for a running mean that starts at 0: the mean is that weight times the sum.
+
+    m ← β m + (1 − β) g becomes m ← β m + g, with the weight 1 − β. Any other update stays, with the weight 1.
+    """
+    match update:
+        case Node("+", (Node("*", (decay, Node("name", name=name))) as kept, Node("*", (weight, term)))):
+            if name == target and (names_in(decay) | names_in(weight)) <= set(fixed) and target not in names_in(term):
+                return weight, kept + term
+    return ONE, update
 
 
 def gathered(update: Node, shared: Collection[str]) -> Node:

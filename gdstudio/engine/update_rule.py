@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from gdstudio.engine.gathering import gathered
+from gdstudio.engine.gathering import as_sum, gathered
 from gdstudio.engine.methods import Choice
 from gdstudio.engine.optimizers import OPTIMIZERS, Optimizer
 from gdstudio.formula.latex import name_latex, to_latex
 from gdstudio.formula.parser import parse
 from gdstudio.formula.program import Program
-from gdstudio.formula.tree import Node, substitute, symbol
+from gdstudio.formula.tree import ONE, Node, substitute, symbol
 
 NEWTON_DIRECTION = r"d = (H + \lambda I)^{-1}\,g"
 
@@ -32,21 +32,35 @@ class UpdateRule:
             names = tuple(set(re.findall(r"\b[A-Za-z]\w*\b(?!\()", text)))
             self.equations.append(Equation(target, parse(text, names, conditional=True)))
         targets = {equation.target for equation in self.equations}
-        # The state tuple holds each of these for the first coordinate, then for the second.
+        # The state tuple holds each of these for the first coordinate, then for the second. It holds a running mean
+        # as a plain sum, which saves a product at each step; `textbook` gives the values that the equations speak of.
         self.carried = ["theta", *(name for name in optimizer.state if name in targets)]
 
     def first_state(self) -> list[float]:
         """All of the state but the point."""
         return [float(self.optimizer.state[name]) for name in self.carried[1:] for _axis in (0, 1)]
 
-    def _unrolled(self, axis: int) -> list[Node]:
-        """Each equation's value, in terms of what was known before the update."""
-        known = {name: symbol(f"{name}{axis}") for name in ("g", *self.carried)}
-        values = []
-        for equation in self.equations:
-            known[equation.target] = substitute(equation.expression, known)
-            values.append(known[equation.target])
-        return values
+    @cached_property
+    def _sums(self) -> dict[str, tuple[Node, Node]]:
+        """For each equation's target: the weight of what is stored, and its update."""
+        return {
+            equation.target: as_sum(equation.target, equation.expression, self.settings)
+            if self.optimizer.state.get(equation.target) == 0
+            else (ONE, equation.expression)
+            for equation in self.equations
+        }
+
+    def _weighted(self, name: str, axis: int) -> Node:
+        return self._sums[name][0] * symbol(f"{name}{axis}")
+
+    def _unrolled(self, axis: int) -> dict[str, Node]:
+        """What each equation stores, in terms of what was known before the update."""
+        known = {"g": symbol(f"g{axis}")} | {name: self._weighted(name, axis) for name in self.carried}
+        stored = {}
+        for name, (weight, update) in self._sums.items():
+            stored[name] = substitute(update, known | {name: symbol(f"{name}{axis}")})
+            known[name] = weight * stored[name]
+        return stored
 
     @cached_property
     def _inputs(self) -> list[str]:
@@ -55,8 +69,7 @@ class UpdateRule:
     @cached_property
     def program(self) -> Program:
         """(g0, g1, mu, n, *state) to the next state."""
-        targets = [equation.target for equation in self.equations]
-        values = [dict(zip(targets, self._unrolled(axis), strict=True)) for axis in (0, 1)]
+        values = [self._unrolled(axis) for axis in (0, 1)]
         shared = {"mu", "n", *self.settings}
         outputs = [gathered(values[axis][name], shared) for name in self.carried for axis in (0, 1)]
         return Program(self._inputs, outputs, self.settings)
@@ -64,7 +77,14 @@ class UpdateRule:
     @cached_property
     def working(self) -> Program:
         """The same inputs to the value of every equation, for the first coordinate and then the second."""
-        return Program(self._inputs, [*self._unrolled(0), *self._unrolled(1)], self.settings)
+        values = [self._sums[name][0] * stored for axis in (0, 1) for name, stored in self._unrolled(axis).items()]
+        return Program(self._inputs, values, self.settings)
+
+    @cached_property
+    def textbook(self) -> Program:
+        """The state to the values that the equations speak of."""
+        values = [self._weighted(name, axis) for name in self.carried for axis in (0, 1)]
+        return Program(self._inputs[4:], values, self.settings)
 
     @cached_property
     def spellings(self) -> Mapping[str, str]:
