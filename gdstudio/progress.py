@@ -1,9 +1,10 @@
 """Long work is a generator of `Progress`. Whoever drives it can show each result, or cancel by closing it."""
 
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 T = TypeVar("T")
 
@@ -17,6 +18,21 @@ class Progress(Generic[T]):
 
 
 Work: TypeAlias = Generator[Progress[T], None, None]
+
+
+def at_once(function: Callable[..., T], *arguments: object) -> Work[T]:
+    """A call as work of one step."""
+    yield Progress(1.0, function(*arguments))
+
+
+def stage(work: Work[T], start: float, end: float) -> Generator[Progress[Any], None, T]:
+    """`work` as the part of a longer one from `start` to `end`. Returns its last result."""
+    result: Any = None
+    with closing(work):
+        for report in work:
+            result = result if report.result is None else report.result
+            yield Progress(start + (end - start) * report.done)
+    return result  # type: ignore[no-any-return]
 
 
 def finish(work: Work[T]) -> T:

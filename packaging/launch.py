@@ -1,6 +1,7 @@
 """The frozen program's entry point."""
 
 import io
+import multiprocessing
 import os
 import sys
 from contextlib import redirect_stderr
@@ -44,6 +45,9 @@ if __name__ == "__main__":
     stand_ins = Path(__file__).with_name("for-wine")  # see wine.py
     if sys.platform == "win32" and under_wine() and stand_ins.exists():
         os.add_dll_directory(str(stand_ins))
+    # A process that works apart must start like the first, since the bundle's library path is gone by then.
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+    multiprocessing.freeze_support()
     # Windows gives a windowed program no streams; on Linux the desktop entry sets the variable.
     from_desktop = sys.stderr is None or os.environ.pop("GDSTUDIO_FROM_DESKTOP", "") == "1"
     sys.exit(_main_without_terminal() if from_desktop else main())

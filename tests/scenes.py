@@ -1,7 +1,9 @@
 """Small scenes for tests, written as a lesson file would hold them."""
 
 from gdstudio import api
+from gdstudio.lesson.file import writing
 from gdstudio.lesson.model import Scene
+from gdstudio.progress import finish
 
 BOWL = {"formula": "x^2 + 3*y^2 + x*y", "parameters": ["x", "y"]}
 FIVE_POINTS = {"model": "w*x + b", "parameters": ["w", "b"], "loss": "mse", "x": [0, 1, 2, 3, 4], "y": [2, 4, 5, 7, 12]}
@@ -38,3 +40,7 @@ def curve(formula):
 
 def history(run=None, **keys):
     return api.run(scene(run or {}, **keys))[0]
+
+
+def write_lesson(lesson, path):
+    finish(writing(lesson, path))

@@ -12,6 +12,9 @@ from gdstudio.engine.objective import Objective
 from gdstudio.engine.status import Outcome, outcome
 from gdstudio.engine.track import Track
 from gdstudio.formula.functions import Array
+from gdstudio.progress import Progress, Work
+
+_SLICE_S = 0.05
 
 # By the number of steps. Kept with the track, so that editing one run does not judge the others again.
 _OUTCOMES = WeakKeyDictionary[Track, dict[int, Outcome]]()
@@ -44,6 +47,11 @@ class Race:
         deadline = time.perf_counter() + seconds
         while (track := self._pending()) and time.perf_counter() < deadline:
             track.advance(self.steps)
+
+    def completing(self) -> Work[None]:
+        while not self.complete:
+            self.advance(_SLICE_S)
+            yield Progress(self.reached / self.steps)
 
     def table(self, run: int) -> Array:
         return self.tracks[run].table(self.steps)

@@ -11,8 +11,7 @@ from PySide6.QtGui import QImage
 
 from gdstudio.export.film import Film
 from gdstudio.export.request import Shot, Size
-from gdstudio.export.stages import stage
-from gdstudio.progress import Progress, Work
+from gdstudio.progress import Progress, Work, stage
 
 _SHORTEST_FRAME_MS, _MOST_FRAMES = 40, 400
 _EXACT_COLOURS = 96

@@ -20,7 +20,6 @@ from gdstudio.export.pages import Piece, paginate, set_out, strips
 from gdstudio.export.pictures import pdf_file
 from gdstudio.export.request import Handout, Shot
 from gdstudio.export.sheet import Sheet, saved
-from gdstudio.export.stages import stage
 from gdstudio.figures.catalogue import presented_panes
 from gdstudio.figures.look import THEMES, Look, pen
 from gdstudio.figures.prose import Prose, scene_words
@@ -28,7 +27,7 @@ from gdstudio.figures.text import draw_text, elided
 from gdstudio.i18n import _
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.values import one_line
-from gdstudio.progress import Progress, Work
+from gdstudio.progress import Progress, Work, stage
 
 _PAGE = QRectF(0, 0, 794, 1123)
 _AREA = _PAGE.adjusted(60, 52, -60, -66)

@@ -5,8 +5,8 @@ import os
 from PySide6.QtWidgets import QApplication
 
 
-def ensure_application() -> None:
+def ensure_application(platform: str = "offscreen") -> None:
     """Fonts need an application. PySide keeps it alive."""
     if QApplication.instance() is None:
         os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # a desktop's theme would look for its display
-        QApplication(["gdstudio", "-platform", "offscreen"])
+        QApplication(["gdstudio", "-platform", platform])

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TextIO
 
 from gdstudio.api import History, history_of
-from gdstudio.export.stages import completing, stage
 from gdstudio.lesson.model import Scene
-from gdstudio.progress import Progress, Work
+from gdstudio.progress import Progress, Work, stage
 
 
 def spreadsheet_text(text: str) -> str:
@@ -33,7 +32,7 @@ def _write_rows(stream: TextIO, history: History) -> None:
 
 def write_csv_file(scene: Scene, path: Path) -> Work[None]:
     race = scene.race()
-    yield from stage(completing(race), 0, 0.5)
+    yield from stage(race.completing(), 0, 0.5)
     # Excel takes a file for UTF-8 only if it begins with a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         write_csv(file, scene, ())

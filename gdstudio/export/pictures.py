@@ -10,10 +10,9 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gdstudio.export.request import Shot, Size
 from gdstudio.export.sheet import Sheet
-from gdstudio.export.stages import stage
 from gdstudio.export.svg import portable
 from gdstudio.lesson.values import one_line
-from gdstudio.progress import Progress, Work
+from gdstudio.progress import Progress, Work, stage
 
 _PROGRAM = "Gradient Descent Studio"
 _DPI = 96

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdstudio.errors import InputError
 from gdstudio.export.request import Shot, Size
-from gdstudio.export.stages import completing, stage
 from gdstudio.figures.catalogue import detail_pane, figure_class, main_pane, presented_panes, suits
 from gdstudio.figures.figure import Figure, Stroke
 from gdstudio.figures.legend import legend_height
@@ -22,7 +20,7 @@ from gdstudio.figures.marks import Mark
 from gdstudio.figures.text import draw_text, text_width
 from gdstudio.i18n import _
 from gdstudio.lesson.model import Scene
-from gdstudio.progress import Work
+from gdstudio.progress import Work, stage
 from gdstudio.session.snapshot import Snapshot
 
 # A picture up to the first size has the screen's type; below the second, its type shrinks to keep the layout whole.
@@ -93,13 +91,13 @@ class Sheet:
         """Run the race and all that the figures need. Nothing can be painted before this has ended."""
         shot, scene = self.shot, self.shot.scene
         race = scene.race()
-        yield from stage(completing(race), 0, 0.3)
+        yield from stage(race.completing(), 0, 0.3)
         predicting = shot.concealed and not shot.last_step
         self._lay_out(Snapshot(scene, race, scene.steps, shot.concealed, shot.presenting, predicting=predicting))
         needs = [(figure, need) for __, figure in self.placed if (need := figure.need())]
         for index, (figure, need) in enumerate(needs):
             start, end = (0.3 + 0.7 * done / len(needs) for done in (index, index + 1))
-            yield from stage(need.work(), start, end, partial(setattr, figure, "supplied"))
+            figure.supplied = yield from stage(need.work(), start, end)
 
     def _lay_out(self, snapshot: Snapshot) -> None:
         width, height = (round(side / self.magnification) for side in self.size)

@@ -10,9 +10,8 @@ from typing import IO
 from gdstudio.errors import InputError
 from gdstudio.export.film import Film
 from gdstudio.export.request import Shot, Size
-from gdstudio.export.stages import stage
 from gdstudio.i18n import _
-from gdstudio.progress import Progress, Work
+from gdstudio.progress import Progress, Work, stage
 
 _FRAMES_PER_SECOND = 30
 # Each container's default encoder, so that any build of ffmpeg will do.

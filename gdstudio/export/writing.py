@@ -1,16 +1,17 @@
 """The way in: a request and a path become a file, whole or not at all. Only a drawing loads Qt."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from gdstudio.apart import apart
 from gdstudio.errors import InputError
 from gdstudio.export.request import ANIMATIONS, LARGEST_FRAME, PICTURES, TEXTS, Handout, Shot, default_size
-from gdstudio.export.stages import stage
 from gdstudio.files import replacing
 from gdstudio.i18n import _
 from gdstudio.lesson.model import Scene
-from gdstudio.progress import Progress, Work
+from gdstudio.progress import Progress, Work, stage
 
 
 def check_suffix(path: Path, allowed: tuple[str, ...] = PICTURES + ANIMATIONS + TEXTS) -> str:
@@ -20,11 +21,25 @@ def check_suffix(path: Path, allowed: tuple[str, ...] = PICTURES + ANIMATIONS + 
 
 
 def exporting(request: Shot | Handout, path: Path) -> Work[Path]:
-    """It may run on any thread, as it makes its own race. Closing it early leaves `path` as it was."""
+    """It makes its own race. Closing it early leaves `path` as it was."""
     write = _writer(request, path)
     with replacing(path) as scratch:
         yield from stage(write(scratch), 0, 1)
     yield Progress(1.0, path)
+
+
+def exporting_apart(request: Shot | Handout, path: Path) -> Work[Path]:
+    """For the window, which Qt's PDF writer and long texts would stall for up to a second."""
+    return apart(_exporting_alone, request, path)
+
+
+def _exporting_alone(request: Shot | Handout, path: Path) -> Work[Path]:
+    if path.suffix.lower() not in TEXTS:
+        from gdstudio.export.headless import ensure_application
+
+        # On Windows, only Qt's own platform knows the system's fonts.
+        ensure_application("windows" if sys.platform == "win32" else "offscreen")
+    return exporting(request, path)
 
 
 def _writer(request: Shot | Handout, path: Path) -> Callable[[Path], Work[None]]:

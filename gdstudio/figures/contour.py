@@ -1,7 +1,9 @@
 """The landscape from above: bands, lines and a colour bar."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import contourpy
 import numpy as np
@@ -30,6 +32,9 @@ def _path(points: Array, offsets: NDArray[np.uint32]) -> QPainterPath:
 
 
 class ContourFigure(PlaneFigure):
+    # It stands in for the exact picture.
+    _draft = False
+
     @cached_property
     def frame(self) -> Frame:
         return self._framing(self.wanted_ranges)
@@ -56,12 +61,19 @@ class ContourFigure(PlaneFigure):
         pixels *= max(1, max(self.size) / 1100)
         return int(self.frame.width / pixels) + 8, int(self.frame.height / pixels) + 8
 
-    def paint_backdrop(self, painter: QPainter) -> None:
+    def stand_in(self) -> "ContourFigure | None":
+        if not (self.supplied or self.scene.view.layers):
+            return None
+        likeness = ContourFigure(self.snapshot, self.look, self.size)
+        likeness._draft = True
+        return likeness
+
+    def backdrop_slices(self, painter: QPainter) -> Iterator[None]:
         look, snapshot, view = self.look, self.snapshot, self.scene.view
         home = self._framing(snapshot.landscape.ranges).ranges
         levels = contour_levels(snapshot.objective.shown, snapshot.landscape, self.frame.ranges, view.levels, home)
         colors = list(look.ramp(view.colors).map(np.linspace(0, 1, len(levels) + 1), mode="qcolor"))
-        self._paint_ground(painter, levels, colors)
+        yield from self._paint_relief(painter, levels, colors)
         self.frame.paint_axes(painter, look, grid_alpha=0.07)
         labels, offset = level_labels(levels)
         title = self.scene.problem.loss_title + (f" − {number_text(offset, 14)}".replace("− −", "+ ") if offset else "")
@@ -69,7 +81,7 @@ class ContourFigure(PlaneFigure):
         if view.layers:
             from gdstudio.figures.layers import paint_layers
 
-            paint_layers(painter, self)
+            yield from paint_layers(painter, self, draft=self._draft)
         self.paint_minima(painter)
 
     def marks(self, position: float) -> list[Mark]:
@@ -80,7 +92,7 @@ class ContourFigure(PlaneFigure):
         shapes, labels = layer_marks(self, position)
         return shapes + super().marks(position) + labels
 
-    def _paint_ground(self, painter: QPainter, levels: list[float], colors: list[QColor]) -> None:
+    def _paint_relief(self, painter: QPainter, levels: list[float], colors: list[QColor]) -> Iterator[None]:
         relief, theme = self.relief, self.look.theme
         undefined = np.isnan(relief.z)
         generator = contourpy.contour_generator(
@@ -94,10 +106,12 @@ class ContourFigure(PlaneFigure):
             painter.fillRect(self.frame.rect, QBrush(QColor(theme.border), Qt.BrushStyle.BDiagPattern))
         # The lines cover the bands' edges, so the bands need no smoothing.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for color, band in zip(colors, generator.multi_filled([-np.inf, *levels, np.inf]), strict=True):
-            if band[0][0] is not None:
+        for color, (low, high) in zip(colors, pairwise([-np.inf, *levels, np.inf]), strict=True):
+            if (band := generator.filled(low, high))[0][0] is not None:
                 painter.fillPath(_path(band[0][0], band[1][0]), color)  # type: ignore[arg-type]
+                yield
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for line in generator.multi_lines(levels) if levels else ():
+        for line in map(generator.lines, levels):
             if line[0][0] is not None:
                 painter.strokePath(_path(line[0][0], line[1][0]), pen(theme.contour, 1, 0.9))  # type: ignore[arg-type, misc]
+                yield

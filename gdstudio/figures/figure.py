@@ -1,5 +1,6 @@
 """What every picture is made of: a backdrop that holds still, ink that accumulates, and marks that move."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -78,7 +79,7 @@ class Figure:
         return None
 
     def backdrop_slices(self, painter: QPainter) -> Iterator[None]:
-        """The backdrop, with a pause after each few milliseconds of painting."""
+        """In place of `paint_backdrop`, for a slow one: with a pause after each few milliseconds of painting."""
         self.paint_backdrop(painter)
         yield
 
@@ -103,7 +104,7 @@ class Figure:
     def paint_ground(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(self.rect, QColor(self.look.theme.paper))
-        self.paint_backdrop(painter)
+        deque(self.backdrop_slices(painter), maxlen=0)
 
     def paint(self, painter: QPainter, position: float) -> None:
         """The whole picture, as the screen shows it at rest."""

@@ -1,6 +1,7 @@
 """The layers that a scene asks for on its contour view."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -14,15 +15,18 @@ from gdstudio.figures.plane import PlaneFigure
 from gdstudio.formula.functions import Array
 
 _RECENT_STEPS = 8
+_DRAFT_ROWS = 400
 
 
-def paint_layers(painter: QPainter, figure: PlaneFigure) -> None:
+def paint_layers(painter: QPainter, figure: PlaneFigure, *, draft: bool) -> Iterator[None]:
+    """With a pause after each few milliseconds. A draft reads few rows of data, and has no flow lines on data."""
     layers, field = figure.scene.view.layers, figure.snapshot.objective.descent
-    if "flow" in layers:
-        paint_flow(painter, figure.look, field, figure.frame)
+    if "flow" in layers and not (draft and field.cost > 1):
+        yield from paint_flow(painter, figure.look, field, figure.frame)
     for layer, sign in (("gradient", 1), ("antigradient", -1)):
         if layer in layers:
-            paint_field(painter, figure.look, field, figure.frame, sign)
+            yield
+            paint_field(painter, figure.look, field.thinned(_DRAFT_ROWS) if draft else field, figure.frame, sign)
 
 
 def _free_corner(figure: PlaneFigure) -> tuple[float, float]:

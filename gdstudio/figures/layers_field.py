@@ -1,6 +1,8 @@
 """Layers that hold still on the contour view: the gradient field and the flow lines."""
 
-from functools import lru_cache
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -13,6 +15,7 @@ from gdstudio.figures.look import Look, pen
 from gdstudio.figures.segments import clipped, distinct, inside, joined
 from gdstudio.figures.tints import mixed
 from gdstudio.formula.functions import Array
+from gdstudio.formula.program import Evaluator
 
 _FIELD_ROWS, _FLOW_ROWS = 4000, 300
 _FLOW_STEPS, _STEPS_ACROSS = 130, 90
@@ -49,41 +52,62 @@ def paint_field(painter: QPainter, look: Look, field: Field, frame: Frame, sign:
 
 
 @np.errstate(all="ignore")
-def _descend(field: Field, frame: Frame, x: Array, y: Array) -> Array:
-    """[(x, y), line, point]. The steps are implicit, so that a line follows a ravine and does not zigzag in it."""
-    (across, down), stride, points = stretch(frame), max(frame.width, frame.height) / _STEPS_ACROSS, [(x, y)]
-    slope, curvature = field.on_arrays(Order.SLOPE), field.on_arrays(Order.CURVATURE)
-    for __ in range(_FLOW_STEPS):
-        (loss, g0, g1), (h00, h01, h11) = slope(x, y), curvature(x, y)
-        time = stride / np.hypot(g0 * across, g1 * down) + 0 * loss
-        a, b, c = (_IMPLICIT * time * entry for entry in (h00, h01, h11))
-        # Ground that curves downwards must not turn the step round.
-        one = 1 + np.maximum(np.hypot((a - c) / 2, b) - (a + c) / 2, 0)
-        a, c = a + one, c + one
-        time = time / (a * c - b * b)
-        x, y = x - time * (c * g0 - b * g1), y - time * (a * g1 - b * g0)
-        points.append((x, y))
-    return np.array(points).transpose(1, 2, 0)
+def _flow_step(slope: Evaluator, curvature: Evaluator, frame: Frame, x: Array, y: Array) -> tuple[Array, Array]:
+    """It is implicit, so that a line follows a ravine and does not zigzag in it."""
+    (across, down), stride = stretch(frame), max(frame.width, frame.height) / _STEPS_ACROSS
+    (loss, g0, g1), (h00, h01, h11) = slope(x, y), curvature(x, y)
+    time = stride / np.hypot(g0 * across, g1 * down) + 0 * loss
+    a, b, c = (_IMPLICIT * time * entry for entry in (h00, h01, h11))
+    # Ground that curves downwards must not turn the step round.
+    one = 1 + np.maximum(np.hypot((a - c) / 2, b) - (a + c) / 2, 0)
+    a, c = a + one, c + one
+    time = time / (a * c - b * b)
+    return x - time * (c * g0 - b * g1), y - time * (a * g1 - b * g0)
 
 
-@lru_cache(maxsize=2)
-@np.errstate(all="ignore")
-def flow_lines(field: Field, frame: Frame, spacing: float) -> Array:
-    """[line, point, pixel]: from all round the edge, and from inside wherever no line passes yet."""
-    (x, y), ((x0, x1), (y0, y1)) = _lattice(frame, spacing), frame.ranges
-    edge = [(a, b) for a in x[0] for b in (y0, y1)] + [(a, b) for b in y[:, 0] for a in (x0, x1)]
-    seeds = np.concatenate([edge, np.column_stack([x.ravel(), y.ravel()])])
-    lines = np.stack(frame.to_pixels(*_descend(field.thinned(_FLOW_ROWS), frame, *seeds.T)), axis=-1)
-    within = inside(lines[..., 0], lines[..., 1], frame.rect.adjusted(-1, -1, 1, 1))
-    kept = np.arange(len(lines)) < len(edge)
-    for index in range(len(edge), len(lines)):
-        passing = lines[kept, ::2][within[kept, ::2]]
-        kept[index] = not (np.hypot(*(passing - lines[index, 0]).T) < 0.7 * spacing).any()
-    return lines[kept]
+class Flow:
+    """Lines from all round the edge, and from inside wherever no line passes yet."""
+
+    def __init__(self, field: Field, frame: Frame, spacing: float) -> None:
+        (x, y), ((x0, x1), (y0, y1)) = _lattice(frame, spacing), frame.ranges
+        edge = [(a, b) for a in x[0] for b in (y0, y1)] + [(a, b) for b in y[:, 0] for a in (x0, x1)]
+        seeds = np.concatenate([edge, np.column_stack([x.ravel(), y.ravel()])])
+        self._frame, self._spacing, self._on_edge = frame, spacing, len(edge)
+        field = field.thinned(_FLOW_ROWS)
+        self._step = partial(_flow_step, field.on_arrays(Order.SLOPE), field.on_arrays(Order.CURVATURE), frame)
+        self._points = {0: (seeds[:, 0], seeds[:, 1])}
+
+    def tracing(self) -> Iterator[None]:
+        """It goes on from where it was last left."""
+        while (count := len(self._points)) <= _FLOW_STEPS:
+            self._points[count] = self._step(*self._points[count - 1])
+            yield
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def lines(self) -> Array:
+        """[line, point, pixel]"""
+        deque(self.tracing(), maxlen=0)
+        lines = np.stack(self._frame.to_pixels(*np.array([*self._points.values()]).transpose(1, 2, 0)), axis=-1)
+        within = inside(lines[:, ::2, 0], lines[:, ::2, 1], self._frame.rect.adjusted(-1, -1, 1, 1))
+        starts, covered = lines[:, 0], np.zeros(len(lines), bool)
+        kept = np.arange(len(lines)) < self._on_edge
+        for index in range(len(lines)):
+            kept[index] |= not covered[index]
+            if kept[index]:
+                x, y = (starts[:, axis, None] - lines[index, ::2, axis][within[index]] for axis in (0, 1))
+                covered |= (x * x + y * y < (0.7 * self._spacing) ** 2).any(axis=1)
+        return np.asarray(lines[kept])
 
 
-def paint_flow(painter: QPainter, look: Look, field: Field, frame: Frame) -> None:
-    lines = flow_lines(field, frame, max(look.px(56), max(frame.width, frame.height) / 11))
+_flow = lru_cache(maxsize=2)(Flow)
+
+
+def paint_flow(painter: QPainter, look: Look, field: Field, frame: Frame) -> Iterator[None]:
+    flow = _flow(field, frame, max(look.px(56), max(frame.width, frame.height) / 11))
+    yield from flow.tracing()
+    lines = flow.lines
+    yield
     color = mixed(look.theme.accent, look.theme.ground[2], 0.4)
     pieces = joined(lines[..., 0], lines[..., 1])
     Stroke(pen(color, 1.3 * look.scale), distinct(clipped(pieces.reshape(-1, 4), frame.rect))).paint(painter)

@@ -2,17 +2,32 @@
 
 import math
 import re
+from itertools import islice
+from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QFont, QImage, QPainter, QTextCharFormat, QTextCursor, QTextDocument, QTextImageFormat
 
 from gdstudio.figures.typeset import Formula, typeset
 from gdstudio.lesson.model import Scene
+from gdstudio.progress import Progress, Work
 
 _MATHEMATICS = re.compile(r"\$\$(.+?)\$\$|(?<![\\$])\$(?=\S)([^$\n]*?[^\s$\\])\$(?!\d)", re.DOTALL)
 _STAND_IN = "\ue000"
 _MOST_FORMULAS = 40
 _MATH_SIZE = 1.12  # the mathematical typeface looks smaller than the text's
+
+
+def _formula(match: re.Match[str]) -> Formula | None:
+    return typeset(match[1] or match[2], inline=not match[1])
+
+
+def typesetting(scene: Scene) -> Work[Any]:
+    """A formula takes a frame or more the first time, so this work gets a scene's formulas ready."""
+    for words in (scene.notes, scene.question, scene.answer):
+        for match in islice(_MATHEMATICS.finditer(str(words)), _MOST_FORMULAS):
+            _formula(match)
+            yield Progress(1.0)
 
 
 class Prose(QTextDocument):
@@ -25,7 +40,7 @@ class Prose(QTextDocument):
         formulas: list[tuple[str, Formula | None]] = []
 
         def set_aside(match: re.Match[str]) -> str:
-            formulas.append((match[0], typeset(match[1] or match[2], inline=not match[1])))
+            formulas.append((match[0], _formula(match)))
             return _STAND_IN
 
         text = _MATHEMATICS.sub(set_aside, markdown.replace(_STAND_IN, ""), count=_MOST_FORMULAS)

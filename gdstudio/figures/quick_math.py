@@ -1,6 +1,6 @@
-"""The LaTeX that the engine writes, laid out quickly enough to follow a playing race.
+"""The LaTeX that the program itself writes, laid out quickly enough to follow typing or a playing race.
 
-`typeset` knows far more LaTeX, but takes longer than a frame for one formula. Both use the same typeface.
+`typeset`, which is for notes, knows far more LaTeX, but takes a frame or more for a formula. They share a typeface.
 """
 
 import re
@@ -16,6 +16,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainter, QPainte
 
 from gdstudio.figures.look import pen
 
+LONGEST = 1500  # characters; more is too small to read, and may nest too deeply for the stack
 _EM = 100  # text is measured and drawn at this size, and scaled
 _AXIS = 0.26  # the height of a fraction's bar, in ems
 _TOKEN = re.compile(r"\\(?:text|mathrm|begin|end)\{[^}]*\}|\\[A-Za-z]+|\\.|\d[\d.]*|\S")
@@ -204,6 +205,8 @@ class _Reader:
         if len(letter := _GREEK.get(token, token)) == 1 and letter.isalpha():
             return _text(_italic(letter), size, 0, 0.02)
         word = token.partition("{")[2][:-1] or _SIGNS.get(token, token.lstrip("\\"))
+        if token in (r"\cos", r"\min") and size == 1:
+            return _text(word, size, 0.1, 0.1)
         return _text(word, size, 0, 0.22 * size * (token == ","))
 
     def _table(self, size: float, *, cases: bool) -> Box:

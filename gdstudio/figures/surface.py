@@ -1,6 +1,5 @@
 """The landscape in three dimensions, with the runs moving on it."""
 
-from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -100,9 +99,6 @@ class SurfaceFigure(PlaneFigure):
 
     def stand_in(self) -> "SurfaceFigure | None":
         return None if self.moving or not self.supplied else SurfaceFigure(self.snapshot, self.look, self.size)
-
-    def paint_backdrop(self, painter: QPainter) -> None:
-        deque(self.backdrop_slices(painter), maxlen=0)
 
     def backdrop_slices(self, painter: QPainter) -> Iterator[None]:
         look, camera, shades = self.look, self.camera, palette(self.look, self.scene.view.colors)

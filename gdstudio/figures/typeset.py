@@ -1,8 +1,10 @@
-"""LaTeX as vectors."""
+"""The LaTeX of a lesson's notes, as vectors."""
 
 import re
+import threading
 from dataclasses import dataclass
 from functools import lru_cache
+from xml.etree import ElementTree
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -13,6 +15,10 @@ _LARGEST = 200  # ems
 # Macros can expand without end, and these others point outside the formula.
 _REFUSED = re.compile(r"\\(newcommand|renewcommand|newenvironment|def|DeclareMathOperator|href|style|class)|color")
 _EM = 100
+_MOST_WORK = 3000  # symbols laid out: about a quarter of a second
+_ROWS, _ROWS_IF_SEVERAL = ("mrow", "mtd", "mphantom"), ("msqrt", "mstyle", "menclose", "mpadded")
+# The library reads its typeface through one open file.
+_LIBRARY = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,12 @@ class Formula:
         renderer.render(painter, QRectF(left, top, self.width * size, self.height * size))
 
 
+def _work(element: ElementTree.Element) -> int:
+    """The library lays out all that a row holds twice, so its time doubles with each level of nesting."""
+    is_row = element.tag.endswith(_ROWS) or (len(element) > 1 and element.tag.endswith(_ROWS_IF_SEVERAL))
+    return 1 + sum(map(_work, element)) * (2 if is_row else 1)
+
+
 @lru_cache(maxsize=512)
 def typeset(latex: str, *, inline: bool = False) -> Formula | None:
     """None for what cannot be typeset; the caller then shows the text itself."""
@@ -44,8 +56,10 @@ def typeset(latex: str, *, inline: bool = False) -> Formula | None:
     if len(latex) > _LONGEST or _REFUSED.search(latex):
         return None
     try:
-        tree = ziamath.Latex(latex, size=_EM, inline=inline)
-        svg = tree.svg()
+        if _work(ElementTree.fromstring(ziamath.tex.tex2mml(latex))) > _MOST_WORK:
+            return None
+        with _LIBRARY:
+            svg = ziamath.Latex(latex, size=_EM, inline=inline).svg()
     except Exception:  # the library has no error type of its own, and notes may hold anything
         return None
     box = re.search(r'viewBox="([^"]*)"', svg)

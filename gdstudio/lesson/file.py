@@ -1,11 +1,13 @@
 """Reading and writing lesson files."""
 
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import rtoml
 
 from gdstudio import tables
+from gdstudio.apart import apart
 from gdstudio.errors import InputError
 from gdstudio.files import replacing
 from gdstudio.i18n import _
@@ -15,9 +17,13 @@ from gdstudio.lesson.model import FORMAT, Lesson
 from gdstudio.lesson.settings import check_setting_names
 from gdstudio.lesson.syntax import parse_toml
 from gdstudio.paths import RESOURCES
+from gdstudio.progress import Progress, Work, at_once, stage
 
 SUFFIX = ".gdlesson"
 PROBLEMS = RESOURCES / "problems"
+
+# The TOML library holds the interpreter's lock. Past these sizes that is longer than a frame, so it works apart.
+_LARGE_BYTES, _LARGE_ROWS = 600_000, 30_000
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -27,9 +33,24 @@ def read_lesson(path: Path) -> Lesson:
         raise InputError(f"{path.name}: {error}") from None
 
 
-def write_lesson(lesson: Lesson, path: Path) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(lesson_text(lesson), encoding="utf-8", newline="\n")
+def reading(path: Path) -> Work[Lesson]:
+    with suppress(OSError, ValueError):  # reading names the cause
+        if path.stat().st_size > _LARGE_BYTES:
+            return apart(at_once, read_lesson, path)
+    return at_once(read_lesson, path)
+
+
+def writing(lesson: Lesson, path: Path, heading: str = "") -> Work[Path]:
+    """Closing it early leaves `path` as it was."""
+    work = apart(at_once, _encoded, lesson) if lesson.rows > _LARGE_ROWS else at_once(_encoded, lesson)
+    encoded = yield from stage(work, 0, 0.9)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.writelines([heading.encode(), encoded])
+    yield Progress(1.0, path)
+
+
+def _encoded(lesson: Lesson) -> bytes:
+    return lesson_text(lesson).encode()
 
 
 def lesson_text(lesson: Lesson) -> str:

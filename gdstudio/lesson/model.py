@@ -158,3 +158,7 @@ class Lesson(Part):
     format: Annotated[Whole, Field(ge=1, le=FORMAT)] = FORMAT
     title: Title = Text()
     scene: Annotated[tuple[Scene, ...], Field(min_length=1, max_length=MAX_SCENES)]
+
+    @property
+    def rows(self) -> int:
+        return sum(scene.problem.rows for scene in self.scene)

@@ -32,6 +32,10 @@ class Part(BaseModel):
         except ValidationError as error:
             raise describe(error, cls, keys) from None
 
+    def __getstate__(self) -> dict[Any, Any]:
+        """What was worked out from the keys holds compiled code, which does not pickle."""
+        return super().__getstate__() | {"__dict__": {name: getattr(self, name) for name in type(self).model_fields}}
+
     def but(self, **changes: Any) -> Self:
         """A checked copy with some keys changed."""
         return self.from_table({name: getattr(self, name) for name in type(self).model_fields} | changes)
@@ -104,6 +108,12 @@ class Column:
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Column) and np.array_equal(self.values, other.values))
 
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Array]]:
+        return type(self), (self.values,)
+
     def __hash__(self) -> int:
         return len(self.values)
 
@@ -129,7 +139,6 @@ def _column(value: object) -> Column:
     if not (usable := np.abs(values) <= MAX_MAGNITUDE).all():
         cause = _("It must be a number between −{limit} and {limit}.").format(limit=MAX_MAGNITUDE)
         raise KeyFault((int(usable.argmin()),), cause)
-    values.flags.writeable = False
     return Column(values)
 
 

@@ -42,12 +42,14 @@ class Canvas:
         key = type(figure), figure.size, ratio, figure.backdrop_key()
         if key != self._backdrop_key or figure.supplied is not self._supplied:
             stand_in = figure.stand_in()
-            width, height = (math.ceil(side * ratio) for side in figure.size)
-            self._backdrop = QImage(width, height, QImage.Format.Format_RGB32)
-            self._backdrop.setDevicePixelRatio(ratio)
-            self._backdrop.fill(figure.look.theme.paper)
-            with QPainter(self._backdrop) as painter:
-                (stand_in or figure).paint_ground(painter)
+            # When only a finer result has come, the backdrop so far is likeness enough.
+            if key != self._backdrop_key or not stand_in:
+                width, height = (math.ceil(side * ratio) for side in figure.size)
+                self._backdrop = QImage(width, height, QImage.Format.Format_RGB32)
+                self._backdrop.setDevicePixelRatio(ratio)
+                self._backdrop.fill(figure.look.theme.paper)
+                with QPainter(self._backdrop) as painter:
+                    (stand_in or figure).paint_ground(painter)
             self._backdrop_key, self._supplied, self._standing_in = key, figure.supplied, stand_in is not None
         self._figure = figure
         self.picture, self.step, self._refining = self._backdrop.copy(), step, None

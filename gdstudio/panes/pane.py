@@ -50,6 +50,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
         self._job: Job | None = None
         self._supplied: Any = None
         self._progress = 1.0
+        self._rest_ms = _REST_MS
         self._job_timer = QTimer(self, singleShot=True)
         self._job_timer.timeout.connect(self._start_job)
         self._refine_timer = QTimer(self, singleShot=True)
@@ -134,7 +135,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
         self._progress = progress.done
         self._surface.update(self._progress_rect(1).toAlignedRect())
         if progress.result is not None:
-            self._supplied = progress.result
+            self._supplied, self._rest_ms = progress.result, 0  # the work has already waited for a rest
             self.invalidate()
 
     def _end_job(self, error: Exception | None) -> None:
@@ -160,7 +161,8 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
 
     def _rest(self) -> None:
         if self._canvas.provisional and not self._stale:
-            self._refine_timer.start(_REST_MS)
+            self._refine_timer.start(self._rest_ms)
+        self._rest_ms = _REST_MS
 
     def _refine(self) -> None:
         if self._stale:

@@ -1,12 +1,11 @@
 """The open lesson, with its undo history."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
-from gdstudio.lesson.file import write_lesson
 from gdstudio.lesson.library import is_built_in
 from gdstudio.lesson.model import Lesson, Scene
 
@@ -91,9 +90,13 @@ class Document:
         """Whether saving would overwrite something that this document has not seen."""
         return _stamp(self.path) not in (None, self.stamp)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, write: Callable[[Lesson], object]) -> bool:
+        """`write` tells whether it wrote the file. Edits that arrive meanwhile stay unsaved."""
         if is_built_in(path):
             raise InputError(_("A built-in lesson is never overwritten. Save it in another folder."))
-        write_lesson(self.lesson, path)
+        state = self._states[self._at]
+        if not write(state.lesson):
+            return False
         self.path, self.stamp = path.absolute(), _stamp(path)
-        self._saved, self._gesture = self._states[self._at].content, None
+        self._saved, self._gesture = state.content, None
+        return True

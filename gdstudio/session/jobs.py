@@ -44,7 +44,9 @@ class Jobs(QObject):
     ) -> Job:
         """`report` gets each progress, and `end` the error that ended the work, or None."""
         job = Job(report, end)
-        if not self._stopped:  # a timer may still fire in a window that is closing
+        if self._stopped:  # a timer may still fire in a window that is closing
+            job.cancel()
+        else:
             self._threads[job] = threading.Thread(target=self._drive, args=(job, work), name="gdstudio job")
             self._threads[job].start()
         return job

@@ -5,17 +5,17 @@ Each window writes its own file and holds a lock on it. A file whose lock is fre
 
 import json
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from gdstudio.errors import InputError
-from gdstudio.files import replacing
 from gdstudio.i18n import _
-from gdstudio.lesson.file import SUFFIX, lesson_text, read_lesson
+from gdstudio.lesson.file import SUFFIX, writing
 from gdstudio.lesson.model import Lesson
-from gdstudio.progress import Progress, Work
 from gdstudio.session.document import Document
 from gdstudio.session.session import Session
 
@@ -27,12 +27,6 @@ def _lock(path: Path) -> QLockFile:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process has gone
     return lock
-
-
-def _write(path: Path, origin: object, lesson: Lesson) -> Work[None]:
-    with replacing(path) as scratch:
-        scratch.write_text(f"# {json.dumps(origin)}\n{lesson_text(lesson)}", encoding="utf-8")
-    yield Progress(1)
 
 
 class Recovery(QObject):
@@ -53,7 +47,7 @@ class Recovery(QObject):
             if self._written and not self._writing:
                 self.forget()
         elif document.lesson is not self._written and not self._timer.isActive():
-            self._timer.start(_DELAY_MS + int(_MS_PER_ROW * sum(scene.problem.rows for scene in document.lesson.scene)))
+            self._timer.start(_DELAY_MS + int(_MS_PER_ROW * document.lesson.rows))
 
     def _keep(self) -> None:
         document = self._session.document
@@ -64,9 +58,9 @@ class Recovery(QObject):
         if not self._lock.isLocked():
             self._lock.tryLock(0)
         origin = {"path": document.path and str(document.path), "scene": document.index, "stamp": document.stamp}
-        path, lesson = self._path, document.lesson
-        self._writing, self._written = True, lesson
-        self._session.jobs.start(lambda: _write(path, origin, lesson), lambda progress: None, self._kept)
+        self._writing, self._written = True, document.lesson
+        work = partial(writing, document.lesson, self._path, f"# {json.dumps(origin)}\n")
+        self._session.jobs.start(work, lambda progress: None, self._kept)
 
     def _kept(self, error: Exception | None) -> None:
         self._writing = False
@@ -95,10 +89,11 @@ class Recovery(QObject):
                 lock.unlock()
         return [path for __, path in sorted(found, reverse=True)]
 
-    def restore(self, path: Path) -> None:
+    def restore(self, path: Path, read: Callable[[Path], Lesson | None]) -> None:
         """Open left-behind work and take over its file. A damaged file is set aside, never deleted."""
         try:
-            lesson = read_lesson(path)
+            if not (lesson := read(path)):
+                return
         except InputError as error:
             aside = path.with_suffix(".damaged")
             with suppress(OSError):

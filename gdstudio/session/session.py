@@ -17,7 +17,9 @@ from gdstudio.session.playback import Playback
 from gdstudio.session.snapshot import Hover, Snapshot
 
 # What is not computed by then goes on in slices between frames.
-_AT_ONCE_S = 0.02
+_AT_ONCE_S = 0.01
+# A race that is this far by then gets as long again, which spares the user a picture that is nearly whole.
+_WORTH_FINISHING = 0.45
 
 
 class Session(QObject):
@@ -140,6 +142,8 @@ class Session(QObject):
         if self.scene.problem is not old.problem or (self.scene.plans, self.scene.steps) != (old.plans, old.steps):
             race = self.scene.race(race)
         race.advance(_AT_ONCE_S)
+        if race.reached >= _WORTH_FINISHING * race.steps:
+            race.advance(_AT_ONCE_S / _WORTH_FINISHING - _AT_ONCE_S)
         self.hover = None
         self._publish(position, race)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from gdstudio.export.pictures import picture
 from gdstudio.export.request import Handout, Shot
-from gdstudio.export.writing import exporting
+from gdstudio.export.writing import exporting_apart
 from gdstudio.figures.look import THEMES
 from gdstudio.i18n import _
 
@@ -32,7 +32,7 @@ def screen_shot(window: "MainWindow") -> Shot:
 def start_export(window: "MainWindow", request: Shot | Handout, path: Path) -> None:
     window.banners.run(
         _("Writing {name}…").format(name=path.name),
-        lambda: exporting(request, path),
+        lambda: exporting_apart(request, path),
         lambda written: window.banners.tell(_("{name} is ready.").format(name=written.name)),
     )
 

@@ -6,17 +6,29 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
+from gdstudio.analysis.landscape import landscape_of
+from gdstudio.figures.prose import typesetting
 from gdstudio.i18n import _
-from gdstudio.lesson.file import SUFFIX, read_lesson
+from gdstudio.lesson.file import SUFFIX, reading, writing
 from gdstudio.lesson.library import lesson_groups, lesson_title, locate, problem_scene
 from gdstudio.lesson.model import Lesson
+from gdstudio.progress import Progress, Work, stage
 from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
 from gdstudio.window.banner import Banners
 from gdstudio.window.preferences import PreferenceFile
+from gdstudio.window.waiting import wait_for
 
 _Button = QMessageBox.StandardButton
+
+
+def _opening(path: Path) -> Work[Lesson]:
+    """Reads the lesson, and does the slow part of showing its first scene."""
+    lesson = yield from stage(reading(path), 0, 0.9)
+    landscape_of(lesson.scene[0])
+    yield from typesetting(lesson.scene[0])
+    yield Progress(1.0, lesson)
 
 
 class LessonFiles:
@@ -58,12 +70,22 @@ class LessonFiles:
         """A file that is refused leaves the open lesson as it was."""
         with self._session.reporting():
             path = locate(name)
-            document = Document(read_lesson(path), path)
-            if self.may_leave():
-                if document.changed_on_disk():  # the question above has just saved it
-                    document = Document(read_lesson(path), path)
+            document = self._document(path)
+            if not document or not self.may_leave():
+                return
+            if document.changed_on_disk():  # the question above has just saved it
+                document = self._document(path)
+            if document:
                 self._session.open(document)
                 self.opened()
+
+    def _document(self, path: Path) -> Document | None:
+        lesson = self._read(path)
+        return Document(lesson, path) if lesson else None
+
+    def _read(self, path: Path) -> Lesson | None:
+        text = _("Opening {name}…").format(name=path.name)
+        return wait_for(partial(_opening, path), text, self._window, self._session.jobs)
 
     def opened(self) -> None:
         document = self._session.document
@@ -106,11 +128,15 @@ class LessonFiles:
         return path
 
     def _write(self, path: Path) -> bool:
+        def write(lesson: Lesson) -> Path | None:
+            text = _("Writing {name}…").format(name=path.name)
+            return wait_for(partial(writing, lesson, path), text, self._window, self._session.jobs)
+
         with self._session.reporting():
-            self._session.document.save(path)
-            self._preferences.remember(path)
-            self._session.changed.emit()
-            return True
+            if self._session.document.save(path, write):
+                self._preferences.remember(path)
+                self._session.changed.emit()
+                return True
         return False
 
     def offer_recovery(self) -> None:
@@ -121,7 +147,7 @@ class LessonFiles:
     def _recover(self, path: Path) -> None:
         with self._session.reporting():
             if path in self._recovery.left_behind() and self.may_leave():
-                self._recovery.restore(path)
+                self._recovery.restore(path, self._read)
         self.offer_recovery()
 
     def _discard(self, path: Path) -> None:

@@ -81,10 +81,11 @@ class MainWindow(QMainWindow):
         size, presenting = self.screen().size(), self.session.presenting
         scale = round(1.4 * min(size.width() / 1024, size.height() / 768) ** 0.75, 2) if presenting else 1
         self.look = self.banners.look = Look(resolve_theme(self.preferences.current.theme), max(scale, 1))
-        if old := self.takeCentralWidget():
-            old.deleteLater()
-        apply_theme(self.look)
-        self.setStyleSheet(style_sheet(Look(self.look.theme)))
+        if (sheet := style_sheet(Look(self.look.theme))) != self.styleSheet():
+            if old := self.takeCentralWidget():  # or it would be styled again, too
+                old.deleteLater()
+            apply_theme(self.look)
+            self.setStyleSheet(sheet)
         self.data.look = Look(self.look.theme)
         if presenting:
             self.view = PresenterView(self.session, self.look, self.toggle_presenting)

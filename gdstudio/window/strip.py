@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser, QToolButton
 
 from gdstudio.editors.widgets import column, icon, plain_label, push_button, row, tool_button
 from gdstudio.figures.look import Look
-from gdstudio.figures.prose import Prose, scene_words
+from gdstudio.figures.prose import Prose, scene_words, typesetting
 from gdstudio.figures.text import elided
 from gdstudio.i18n import _
 from gdstudio.session.session import Session
 
 _MOST_OF_WINDOW = 0.3
+_AHEAD_MS = 400  # this scene comes first
 
 
 class Strip(QFrame):
@@ -51,11 +53,18 @@ class Strip(QFrame):
         self._folded = False
         self._shown: object = None
         self._documents: dict[str, Prose] = {}
+        self._ahead = QTimer(self, singleShot=True, interval=_AHEAD_MS)
+        self._ahead.timeout.connect(self._prepare_next)
         session.changed.connect(self._refresh)
         self._refresh()
 
     def _turn(self, by: int) -> None:
         self._session.go_to(self._session.document.index + by)
+
+    def _prepare_next(self) -> None:
+        document = self._session.document
+        for scene in document.lesson.scene[document.index + 1 :][:1]:
+            self._session.jobs.start(partial(typesetting, scene), lambda progress: None)
 
     def _toggle(self) -> None:
         self._folded = not self._folded
@@ -69,6 +78,7 @@ class Strip(QFrame):
         if shown == self._shown:
             return
         self._shown = shown
+        self._ahead.start()
         self._count.setText(f"{document.index + 1} / {len(document.lesson.scene)}")
         self._previous.setEnabled(document.index > 0)
         self._next.setEnabled(document.index + 1 < len(document.lesson.scene))

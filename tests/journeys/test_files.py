@@ -33,6 +33,9 @@ def answer(*replies):
 
     def reply():
         dialog = QApplication.activeModalWidget()
+        if not isinstance(dialog, QFileDialog | QMessageBox):
+            answer(*replies)
+            return
         if replies[1:]:
             answer(*replies[1:])
         if isinstance(dialog, QFileDialog):

@@ -8,7 +8,7 @@ from gdstudio.engine.optimizers import OPTIMIZERS
 from gdstudio.figures.layers import layer_marks
 from gdstudio.figures.layers_arrows import stretch
 from gdstudio.figures.layers_curvature import curvature_caption, semi_axes
-from gdstudio.figures.layers_field import field_arrows, flow_lines
+from gdstudio.figures.layers_field import Flow, field_arrows
 from gdstudio.figures.layers_step import pushes
 from gdstudio.session.snapshot import Snapshot
 from tests.driver import painted
@@ -57,7 +57,7 @@ def test_field_arrows_point_as_a_step_would_and_grow_with_steepness(studio):
 def test_flow_lines_follow_the_exact_flow_to_the_minimum(studio, k):
     user = studio(ground(f"(x^2 + {k}*y^2)/2", view={"range": [[-3, 3], [-3, 3]]}))
     frame, time = user.pane("contour").figure.frame, np.geomspace(1e-5, 12, 4000)[:, None]
-    for line in flow_lines(user.session.snapshot.objective.descent, frame, 80):
+    for line in Flow(user.session.snapshot.objective.descent, frame, 80).lines:
         line = line[np.isfinite(line).all(axis=1)]
         exact = np.column_stack(frame.to_pixels(*(in_data(frame, line[0]) * np.exp(-time * (1, k))).T))
         assert np.abs(line[::4, None] - exact).max(axis=2).min(axis=1).max() < 3

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from gdstudio.errors import InputError
 from gdstudio.i18n import set_language
 from gdstudio.lesson import file
-from gdstudio.lesson.file import lesson_text, parse_lesson, preset_names, read_lesson, write_lesson
+from gdstudio.lesson.file import lesson_text, parse_lesson, preset_names, read_lesson
 from gdstudio.lesson.library import lesson_names, locate, problem_scene
 from gdstudio.lesson.model import Lesson, Scene
 from tests.reference.cases import SCENES
-from tests.scenes import FIVE_POINTS, LESSON, scene
+from tests.scenes import FIVE_POINTS, LESSON, scene, write_lesson
 
 PROBLEM = 'formula = "x^2 + y^2"\nparameters = ["x", "y"]'
 FIT = 'model = "w*x + b"\nparameters = ["w", "b"]\nloss = "mse"\n'

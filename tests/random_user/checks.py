@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QScrollBar
 from gdstudio.engine.race import Race
 from gdstudio.engine.track import RATE
 from gdstudio.figures.catalogue import figure_class
-from gdstudio.lesson.file import lesson_text, parse_lesson, read_lesson, write_lesson
+from gdstudio.lesson.file import lesson_text, parse_lesson, read_lesson
 from gdstudio.lesson.model import Lesson
 from gdstudio.session.snapshot import Snapshot
 from tests.driver import pixels, pump
+from tests.scenes import write_lesson
 
 _STEPS_COMPARED = 200  # after each edit; the check of the pixels takes whole races
 _MOST_STEPS_PAINTED = 20_000

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from gdstudio import api
-from gdstudio.lesson.file import write_lesson
+from tests.scenes import write_lesson
 from tests.speed.workloads import fit, noisy_rows, noisy_valley, saved
 
 CSV_GOAL = 3

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gdstudio.lesson.file import write_lesson
 from gdstudio.lesson.model import Lesson, Scene
+from tests.scenes import write_lesson
 
 # Name: (runs, the step that playing begins at).
 RACES = {"small": (4, 0), "long": (8, 1000), "huge": (8, 10_000)}
