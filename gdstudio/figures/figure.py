@@ -12,12 +12,13 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from gdstudio.figures.look import Look
 from gdstudio.figures.markers import Marker
 from gdstudio.figures.marks import Mark
-from gdstudio.figures.segments import draw_segments
+from gdstudio.figures.segments import FEW, draw_segments, length
 from gdstudio.formula.functions import Array
 from gdstudio.progress import Work
 from gdstudio.session.snapshot import Hover, Snapshot
 
-_ROUND_ENDS_UP_TO = 120  # segments; round ends cost several times as much as square ones
+# Round ends cost up to ten times as much as square ones, so only a stroke within both of these has them.
+_ROUND_SEGMENTS, _ROUND_PIXELS = 120, 8000
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,10 @@ class Stroke:
 
     def paint(self, painter: QPainter, part: slice = slice(None)) -> None:
         line = self.pen
-        if len(self.segments) > _ROUND_ENDS_UP_TO:
+        count = len(self.segments)
+        if count > _ROUND_SEGMENTS or (
+            count > FEW and not line.dashPattern() and length(self.segments) > _ROUND_PIXELS
+        ):
             line = QPen(line)
             line.setCapStyle(Qt.PenCapStyle.SquareCap)
         painter.setPen(line)

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gdstudio.formula.functions import Array
@@ -11,6 +11,7 @@ from gdstudio.formula.functions import Array
 _FAR = 1e13  # pixels; beyond this, a float cannot place a line to within a pixel
 _CELL = 2.0  # pixels
 _MANY = 3000
+FEW = 8  # segments; for so few, numpy and batches cost more than they save
 
 
 def extremes(rows: Array, blocks: int) -> NDArray[np.intp]:
@@ -84,6 +85,11 @@ def distinct(segments: Array) -> Array:
     return segments[np.unique(cells, return_index=True)[1]]
 
 
+def length(segments: Array) -> float:
+    """Across and down, added up: near enough to tell what drawing will cost."""
+    return float(np.abs(segments[:, 2:] - segments[:, :2]).sum())
+
+
 def bounds(segments: Array, margin: float) -> QRectF:
     numbers = segments.ravel().tolist()
     xs, ys = numbers[0::2], numbers[1::2]
@@ -92,8 +98,8 @@ def bounds(segments: Array, margin: float) -> QRectF:
 
 
 def draw_segments(painter: QPainter, segments: Array) -> None:
-    """Separate lines take Qt's quick path; a wide polyline is stroked as one shape, at a cost that explodes."""
-    if len(segments) > 8:
+    """Qt strokes a wide polyline, or a batch of lines with round ends, as one shape, at a cost that explodes."""
+    if len(segments) > FEW and painter.pen().capStyle() != Qt.PenCapStyle.RoundCap:
         lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
         lines.resize(len(segments))
         lines.ndarray()[:] = segments

@@ -5,12 +5,11 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from gdstudio.figures.figure import Figure, Stroke
-from gdstudio.figures.segments import bounds
+from gdstudio.figures.segments import bounds, length
 
 # Estimated microseconds of smooth ink: for each segment, and for each pixel of its length.
 _PER_SEGMENT, _PER_PIXEL = 1.5, 0.05
@@ -21,8 +20,7 @@ _FEW_STEPS = 64
 
 
 def _cost(stroke: Stroke) -> float:
-    length = np.abs(stroke.segments[:, 2:] - stroke.segments[:, :2]).sum()
-    return _PER_SEGMENT * len(stroke.segments) + _PER_PIXEL * float(length)
+    return _PER_SEGMENT * len(stroke.segments) + _PER_PIXEL * length(stroke.segments)
 
 
 class Canvas:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from gdstudio import tables
 from gdstudio.editors.data_sources import DataSources
@@ -102,6 +102,8 @@ class MainWindow(QMainWindow):
         self._menus.bar.setVisible(not presenting)
         self.setCentralWidget(self.view)
         self.view.show()
+        # Or each pane would be painted at a passing size first.
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.setFocus()
         self.banners.arrange()
         self._show_title()

@@ -28,7 +28,7 @@ def style_sheet(look: Look) -> str:
     t, icons, knob = look.theme, (RESOURCES / "icons").as_posix(), look.px(8)
     tint = shade(t.accent, 0.15).name(QColor.NameFormat.HexArgb)
     return f"""
-    * {{ font-size: {look.px(13)}px; }}
+    {f"* {{ font-size: {look.px(13)}px; }}" * (look.scale != 1)}
     QMenuBar {{ background: {t.panel}; border-bottom: 1px solid {t.border}; }}
     QMenuBar::item:selected {{ background: {tint}; color: {t.ink}; }}
     #strip, #board, #presenter {{ background: {t.paper}; }}

@@ -53,7 +53,7 @@ def watch(action, done):
 
 
 def errands(user, folder):
-    window, scene, lesson, table = user.window, user.scene, folder / "timed.gdlesson", folder / "timed.csv"
+    window, scene, lesson, table = user.window, user.scene, folder / "timed.gdlesson", folder / "table.csv"
     np.savetxt(table, np.transpose(noisy_rows(user.scene.problem.rows or 25)), "%.6f", ",")
 
     def use_points():
