@@ -55,6 +55,8 @@ def _relay(pipe: "Connection", work: Callable[..., Work[Any]], arguments: tuple[
                 pipe.send(report)
     except InputError as error:
         return InputError(str(error))
+    except OSError as error:
+        return error
     except Exception:
         return RuntimeError(traceback.format_exc())
     return None

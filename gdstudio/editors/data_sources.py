@@ -1,5 +1,6 @@
 """Where a scene's problem and data come from: the picker, a file, the clipboard, or a seeded sample."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QWidget
 
 from gdstudio import tables
 from gdstudio.analysis.setup import refitted
+from gdstudio.editors.waiting import wait_for
 from gdstudio.errors import InputError
 from gdstudio.figures.look import Look
 from gdstudio.i18n import _
@@ -16,6 +18,7 @@ from gdstudio.lesson.file import data_keys
 from gdstudio.lesson.library import problem_scene
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.problem import Problem
+from gdstudio.progress import at_once
 from gdstudio.session.session import Session
 
 LINE = {"model": "w0 + w1*x", "parameters": ("w0", "w1"), "loss": "mse"}
@@ -71,7 +74,10 @@ class DataSources(QObject):
 
     def _take_points(self, points: tables.Points) -> None:
         with self._session.reporting():
-            self._session.edit(with_data(self._session.scene, data_keys(points)))
+            fitting = partial(at_once, with_data, self._session.scene, data_keys(points))
+            if not (scene := wait_for(fitting, _("Reading the table…"), self._owner, self._session.jobs)):
+                return
+            self._session.edit(scene)
             if points.notice:
                 self._session.notified.emit(points.notice)
 

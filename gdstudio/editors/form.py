@@ -104,9 +104,7 @@ class Form(QWidget):
             for slider in old.findChildren(ValueSlider):
                 slider.setSliderDown(False)
             old.hide()
-            old.setParent(self.window())  # out of this form at once, though it may be in the middle of a signal
-            old.setObjectName("discarded")
-            old.deleteLater()
+            old.deleteLater()  # it may be in the middle of a signal
 
     def _join_tab_order(self, body: QWidget) -> None:
         """Qt puts late widgets at the end of the window's order; these belong where the form stands."""

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterable, Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,9 +14,6 @@ from gdstudio.formula.functions import Array
 from gdstudio.progress import Progress, Work
 
 _SLICE_S = 0.05
-
-# By the number of steps. Kept with the track, so that editing one run does not judge the others again.
-_OUTCOMES = WeakKeyDictionary[Track, dict[int, Outcome]]()
 
 
 class Race:
@@ -68,7 +64,4 @@ class Race:
         track = self.tracks[run]
         if not track.reached(self.steps):
             return Outcome("unfinished", self.steps)
-        known = _OUTCOMES.setdefault(track, {})
-        if self.steps not in known:
-            known[self.steps] = outcome(track, self.steps)
-        return known[self.steps]
+        return track.remembered("outcome", self.steps, lambda: outcome(track, self.steps))

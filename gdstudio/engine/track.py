@@ -3,7 +3,9 @@
 import copy
 import math
 from bisect import bisect_right
+from collections.abc import Callable, Hashable
 from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from gdstudio.engine.descent import Descent, Plan, Update, searches
 from gdstudio.engine.fields import Order
 from gdstudio.engine.objective import Objective
 from gdstudio.formula.functions import Array
+
+T = TypeVar("T")
 
 # The rows of a history. RATE[t] leads from point t to point t + 1.
 X, Y, LOSS, RATE = range(4)
@@ -31,6 +35,7 @@ class Track:
         self.ending: str | None = None
         if not (math.isfinite(self._table[LOSS, 0]) and math.isfinite(self._descent.slope[0])):
             self.ending = self._cause(plan.start, plan.start)
+        self._answers: dict[Hashable, tuple[object, Any]] = {}
         self._stride = self._steps_between_checkpoints()
 
     def _steps_between_checkpoints(self) -> int:
@@ -41,6 +46,15 @@ class Track:
     def table(self, steps: int) -> Array:
         """The rows X, Y, LOSS and RATE, up to point `steps` or the last one known."""
         return self._table[:, : min(steps, self.last) + 1]
+
+    def remembered(self, topic: Hashable, given: object, work_out: Callable[[], T]) -> T:
+        """The latest answer on each topic stays with the track, so that editing one run costs nothing in the others.
+
+        `given` is all that the answer depends on, besides the history.
+        """
+        if topic not in self._answers or self._answers[topic][0] != (given, self.last):
+            self._answers[topic] = (given, self.last), work_out()
+        return self._answers[topic][1]  # type: ignore[no-any-return]
 
     def reached(self, steps: int) -> bool:
         return self.ending is not None or self.last >= steps
@@ -55,10 +69,12 @@ class Track:
             finite &= np.isfinite(block[LOSS])
         kept = count if finite.all() else int(finite.argmin())
         if self._table.shape[1] <= steps:
-            self._table = np.pad(self._table, ((0, 0), (0, steps + 1 - self._table.shape[1])), constant_values=np.nan)
+            known, self._table = self.table(steps), np.empty((4, steps + 1))  # memory is claimed only as it is written
+            self._table[:, : known.shape[1]] = known
         self._table[:RATE, self.last + 1 : self.last + 1 + kept] = block[:RATE, :kept]
         self._table[RATE, self.last : self.last + kept] = block[RATE, :kept]
         self.last += kept
+        self._table[RATE, self.last] = np.nan
         if kept < count:
             self.ending = self._cause(tuple(self._table[:LOSS, self.last]), tuple(block[:LOSS, kept]))
         elif self.last - self._checkpoints[-1].t >= max(self._stride, self.last // 2000):

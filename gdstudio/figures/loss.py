@@ -80,7 +80,7 @@ class LossFigure(SeriesFigure):
             drop = start - low or abs(start)
             high = max(min(high, start + 20 * drop), start + drop * escapes)
             return Axis(padded(0 if 0 <= low < high / 4 else low, high), title)
-        least = min(
+        least = low or min(
             float(np.min(losses - self._floor, where=losses > self._floor, initial=high)) for losses in histories
         )
         # Below this, a distance above the minimum is rounding error.

@@ -33,6 +33,7 @@ _TOGETHER_UP_TO = 300  # steps; this few are laid on the ground for all runs in 
 _EXACT_UP_TO = 50  # rows; on larger tables, trails take their heights from the mesh
 _PIECES = 60  # to a side of the floor: a long step is cut up to lie on the ground
 _MOST_PIECES, _DRAFT_PIECES = 30_000, 1200
+_PIECES_AT_ONCE = 8000
 # Trails are thinned and clipped on a floor of this many pixels each way, as they are on the contour view.
 _FLOOR = 2000
 _FLOOR_RECT = QRectF(-0.5, -0.5, _FLOOR + 1, _FLOOR + 1)
@@ -164,10 +165,16 @@ class SurfaceFigure(PlaneFigure):
         counts = (lengths * min(_PIECES, pieces / max(lengths.sum(), 1))).astype(np.intp) + 1
         source = np.repeat(np.arange(len(ends)), counts)
         piece = np.arange(len(source)) - (np.cumsum(counts) - counts)[source]
-        shares = (piece[:, None] + (0, 1)) / counts[source, None]
-        u, v = (start[source, axis, None] + shares * along[source, axis, None] for axis in (0, 1))
-        pixels = self.camera.segments(np.dstack([u, v, self._heights(u, v)]))
-        hidden = self.horizon.hides(u.mean(axis=1), v.mean(axis=1))
+        pixels, hidden = np.empty((len(source), 4)), np.empty(len(source), bool)
+        for done in range(0, len(source), _PIECES_AT_ONCE):
+            if done:
+                yield Stroke(lines[0], np.empty((0, 4)))  # no ink, but a pause
+            batch = slice(done, done + _PIECES_AT_ONCE)
+            own = source[batch]
+            shares = (piece[batch, None] + (0, 1)) / counts[own, None]
+            u, v = (start[own, axis, None] + shares * along[own, axis, None] for axis in (0, 1))
+            pixels[batch] = self.camera.segments(np.dstack([u, v, self._heights(u, v)]))
+            hidden[batch] = self.horizon.hides(u.mean(axis=1), v.mean(axis=1))
         cuts = np.searchsorted(source, np.cumsum([0, *map(len, trails)]))
         for line, first, last in zip(lines, cuts, cuts[1:], strict=False):
             part, behind = pixels[first:last], hidden[first:last]

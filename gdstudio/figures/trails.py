@@ -130,17 +130,18 @@ class TrailFigure(Figure):
         ]
 
     def _trail(self, run: int, line: QPen, first: int, last: int, draft: bool) -> Iterator[Stroke]:
-        history = self.snapshot.race.tracks[run].table(last)[:, first:]
+        track = self.snapshot.race.tracks[run]
+        history = track.table(last)[:, first:]
         count = history.shape[1]
         if count < 2:
             return
+        rows, blocks = slice(X, Y + 1), _DRAFT_POINTS // (4 * len(self.snapshot.visible)) if draft else count
         if self.series is not None:
-            columns = self.frame.width * count / self.scene.steps
-            kept = segments.extremes(history[self.series : self.series + 1], int(columns / (4 if draft else 1.5)) + 1)
-        elif draft:
-            kept = segments.extremes(history[X : Y + 1], _DRAFT_POINTS // (4 * len(self.snapshot.visible)))
-        else:
-            kept = np.arange(count)
+            # A draft's blocks outlast small changes of size.
+            across = -(-self.frame.width // 128) * 32 if draft else self.frame.width / 1.5
+            rows, blocks = slice(self.series, self.series + 1), int(across * count / self.scene.steps) + 1
+        thin = partial(segments.extremes, history[rows], blocks)
+        kept = track.remembered(("draft", self.series), (first, count, blocks), thin) if draft else thin()
         yield from self.lines(line, history[:, kept], kept + first, rough=draft and len(kept) < count)
 
     def lines(self, line: QPen, history: Array, steps: NDArray[np.intp], *, rough: bool) -> Iterator[Stroke]:

@@ -42,15 +42,14 @@ def reading(path: Path) -> Work[Lesson]:
 
 def writing(lesson: Lesson, path: Path, heading: str = "") -> Work[Path]:
     """Closing it early leaves `path` as it was."""
-    work = apart(at_once, _encoded, lesson) if lesson.rows > _LARGE_ROWS else at_once(_encoded, lesson)
-    encoded = yield from stage(work, 0, 0.9)
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        file.writelines([heading.encode(), encoded])
+    with replacing(path) as scratch:
+        call = _write, lesson, scratch, heading
+        yield from stage(apart(at_once, *call) if lesson.rows > _LARGE_ROWS else at_once(*call), 0, 0.9)
     yield Progress(1.0, path)
 
 
-def _encoded(lesson: Lesson) -> bytes:
-    return lesson_text(lesson).encode()
+def _write(lesson: Lesson, path: Path, heading: str) -> None:
+    path.write_text(heading + lesson_text(lesson), encoding="utf-8", newline="\n")
 
 
 def lesson_text(lesson: Lesson) -> str:

@@ -31,6 +31,8 @@ class Playback(QObject):
         # In steps; between two steps while markers glide.
         self.position = 0.0
         self._race, self._speed = race, 1.0
+        # The race has just had its first slice, so the next frame is left to its picture.
+        self._fresh = False
         self._clock = 0.0
         self._ticked_step = 0
         self._frame_at = self._ticked_at = self._reported_at = 0.0
@@ -47,6 +49,7 @@ class Playback(QObject):
 
     def follow(self, race: Race, speed: float, position: float) -> None:
         """Take up another race, without signalling: whoever gives it announces the change."""
+        self._fresh |= race is not self._race
         self._race, self._speed = race, speed
         if (position := min(position, race.steps)) != self.position:
             self._clock = self.position = position
@@ -89,8 +92,8 @@ class Playback(QObject):
             self._timer.start()
 
     def _frame(self) -> None:
-        now = time.perf_counter()
-        if not self._race.complete:
+        now, fresh, self._fresh = time.perf_counter(), self._fresh, False
+        if not (fresh or self._race.complete):
             self._race.advance(_COMPUTE_S)
             if self._race.complete or now - self._reported_at > _REPORT_S:
                 self.computed.emit()

@@ -1,6 +1,6 @@
 """All that a pane needs to draw a scene, at any step."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from gdstudio.engine.objective import Objective
 from gdstudio.engine.race import Race
 from gdstudio.engine.randomness import batches_per_epoch
 from gdstudio.engine.track import LOSS, X, Y
-from gdstudio.i18n import _
+from gdstudio.i18n import _, language
 from gdstudio.lesson.model import Scene
 
 
@@ -38,7 +38,6 @@ class Snapshot:
     previewing: bool = False
     # The class is still predicting, at step 0: even an axis that fitted the race would tell how it ends.
     predicting: bool = False
-    _verdicts: dict[int, Verdict] = field(default_factory=dict, init=False)
 
     @classmethod
     def finished(cls, scene: Scene) -> "Snapshot":
@@ -97,9 +96,8 @@ class Snapshot:
         decided = status != "unfinished" and step >= since
         if not (decided or step >= self.scene.steps) or (self.concealed and status != "diverged"):
             return None
-        if run not in self._verdicts:
-            self._verdicts[run] = verdict(self.race, run, self.landscape)
-        return self._verdicts[run]
+        given = self.scene.steps, self.landscape, language()
+        return self.race.tracks[run].remembered("verdict", given, lambda: verdict(self.race, run, self.landscape))
 
     @cached_property
     def limit(self) -> LimitMark | None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from gdstudio.analysis.landscape import landscape_of
+from gdstudio.editors.waiting import wait_for
 from gdstudio.figures.prose import typesetting
 from gdstudio.i18n import _
 from gdstudio.lesson.file import SUFFIX, reading, writing
@@ -18,7 +19,6 @@ from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
 from gdstudio.window.banner import Banners
 from gdstudio.window.preferences import PreferenceFile
-from gdstudio.window.waiting import wait_for
 
 _Button = QMessageBox.StandardButton
 

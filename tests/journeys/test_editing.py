@@ -103,7 +103,13 @@ def test_every_method_can_be_chosen_and_shows_its_rule(studio):
             user.choose(name, kind)
             assert getattr(user.scene.run[0], name).kind == kind
             view = user.find(f"{name} rule")
-            user.until(lambda view=view: len(view.formulas) == len(view.lines) > 0, seconds=10)
+            assert len(view.formulas) == len(view.lines) > 0
+
+
+def test_a_deeply_nested_formula_is_typeset(studio):
+    user = studio(scene(problem=curve("1+x(" * 30 + "1" + ")" * 30)))
+    user.tab("Problem")
+    assert len(user.find("problem formula").formulas) == 1
 
 
 def test_a_refused_choice_is_explained_and_put_back(studio):

@@ -5,18 +5,20 @@ import os
 import subprocess
 import sys
 import textwrap
+import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QProgressDialog, QPushButton, QSplitter, QWidget
 
 from gdstudio import api
 from gdstudio.lesson.library import locate
 from gdstudio.window.crash import report_errors
 from tests.driver import LEFT
-from tests.scenes import LESSON
+from tests.scenes import FIVE_POINTS, LESSON, scene
 
 Button = QMessageBox.StandardButton
 
@@ -89,6 +91,65 @@ def test_open_by_dialog_or_by_drop_and_a_broken_file_changes_nothing(studio, pat
     answer(Button.Discard)
     drop(user, path)
     assert user.scene.run[0].rate == 0.25
+
+
+def large_scene():
+    x = np.linspace(0, 1, 40_000)
+    return scene(problem=FIVE_POINTS | {"x": x, "y": np.sin(x)})
+
+
+def test_a_large_lesson_is_saved_and_opened_whole_while_the_race_plays(studio, path):
+    user, frames = studio(large_scene().but(speed=0.1)), []
+    user.session.document.path = path
+    user.session.document.stamp = path.stat().st_mtime_ns, path.stat().st_size
+    user.playback.play()
+    user.playback.moved.connect(lambda: frames.append(path.read_text(encoding="utf-8") == LESSON))
+    user.command("Save")
+    assert any(frames)
+    other = studio()
+    drop(other, path)
+    assert other.session.document.lesson == user.session.document.lesson
+    assert not other.scene.problem.x.values.flags.writeable
+    assert (api.run(other.scene)[0].losses == api.run(user.scene)[0].losses).all()
+
+
+@pytest.fixture
+def slow_disk(monkeypatch):
+    """Holds each write back until the event is set."""
+    free, write = threading.Event(), Path.write_text
+    monkeypatch.setattr(Path, "write_text", lambda *given, **named: free.wait(20) and write(*given, **named))
+    return free
+
+
+def when_waiting(action):
+    dialog = QApplication.activeModalWidget()
+    action(dialog) if isinstance(dialog, QProgressDialog) else QTimer.singleShot(20, lambda: when_waiting(action))
+
+
+@pytest.mark.parametrize("cancel", [lambda dialog: dialog.findChild(QPushButton).click(), QProgressDialog.reject])
+def test_a_cancelled_save_keeps_the_file_the_work_and_the_window(studio, path, request, cancel):
+    user = studio(path)
+    user.enter("rate", "0.3")
+    disk = request.getfixturevalue("slow_disk")
+    answer(Button.Save)
+    when_waiting(cancel)
+    assert not user.window.close()
+    disk.set()
+    user.until(lambda: not user.session.jobs.busy)
+    assert path.read_text(encoding="utf-8") == LESSON
+    assert {each.name for each in path.parent.iterdir()} == {path.name, "state"}
+    assert user.window.isWindowModified()
+
+
+def test_an_edit_that_arrives_during_a_save_stays_unsaved(studio, path, request):
+    user = studio(path)
+    user.enter("rate", "0.3")
+    disk = request.getfixturevalue("slow_disk")
+    when_waiting(lambda dialog: (user.session.edit(user.scene.but(steps=9)), disk.set()))
+    user.command("Save")
+    saved = api.load(path).scene[0]
+    assert (saved.run[0].rate, saved.steps) == (0.3, 3)
+    assert user.window.isWindowModified()
 
 
 def test_closing_asks_about_unsaved_work(studio, path):

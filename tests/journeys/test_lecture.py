@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from functools import reduce
 from itertools import pairwise
 
 import pytest
@@ -139,6 +140,13 @@ def test_a_strangers_text_stays_text_and_loads_nothing(studio, tmp_path):
     assert user.find("words").document().resource(QTextDocument.ResourceType.ImageResource, QUrl(url)).width() == 1
     assert not (pixels(user.window.grab().toImage()) == (255, 0, 255)).all(axis=2).any()
     assert user.window.width() == 1024
+
+
+@pytest.mark.parametrize("nest", [r"\frac{1}{1+%s}", r"\left(%s\right)", r"\begin{matrix}%s\end{matrix}"])
+def test_mathematics_that_nests_too_deeply_to_set_is_shown_as_typed(studio, nest):
+    shallow, deep = (reduce(lambda inner, __: nest % inner, range(depth), "x") for depth in (3, 30))
+    user = studio(scene(notes=f"${shallow}$ and ${deep}$"))
+    assert words(user) == f"\ufffc and ${deep}$"
 
 
 @pytest.mark.parametrize("name", THEMES)

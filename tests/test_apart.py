@@ -1,0 +1,31 @@
+"""Work in a process of its own."""
+
+import os
+
+import pytest
+
+from gdstudio.apart import apart
+from gdstudio.errors import InputError
+from gdstudio.i18n import set_language
+from gdstudio.lesson.file import parse_lesson
+from gdstudio.progress import at_once, finish
+
+
+def test_a_refusal_comes_back_in_the_users_language():
+    set_language("ru")
+    with pytest.raises(InputError) as here:
+        parse_lesson("format = 99")
+    with pytest.raises(InputError) as there:
+        finish(apart(at_once, parse_lesson, "format = 99"))
+    assert str(there.value) == str(here.value)
+    assert "формат" in str(there.value)
+
+
+def test_a_fault_of_the_program_keeps_its_traceback():
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        finish(apart(at_once, divmod, 1, 0))
+
+
+def test_a_process_that_dies_is_reported():
+    with pytest.raises(InputError, match="stopped before its end"):
+        finish(apart(at_once, os._exit, 1))
