@@ -43,7 +43,7 @@ def double_click(variables, lesson, screenshot, **watching):
 
 def main():
     checks = argument_parser(__doc__).parse_args().only
-    require_tools(wine.TOOLS | {"Xvfb": "xvfb"})
+    require_tools(wine.TOOLS | {"Xvfb": "xvfb", "xdotool": "xdotool"})
     installer = artefact("windows-installer.exe")
     assert b'level="asInvoker"' in installer.read_bytes(), "the installer would ask for an administrator"
     drive = empty_folder(PREFIX) / "drive_c"

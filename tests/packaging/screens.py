@@ -64,6 +64,22 @@ def wait_until(condition, complaint, pause=0.3):
         time.sleep(pause)
 
 
+def open_windows():
+    found = subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "."], capture_output=True, text=True)
+    return set(found.stdout.split())
+
+
+def press_keys(*keys):
+    """On X11. The first key goes to the one open window, and each other to the dialog that the last one opened."""
+    seen = set()
+    for key in keys:
+        wait_until(lambda: open_windows() - seen, f"no window opened to take {key}")
+        time.sleep(1)  # a dialog fills itself after it appears
+        window = max(open_windows() - seen, key=int)
+        seen.update(open_windows())
+        subprocess.run(["xdotool", "windowfocus", "--sync", window, "sleep", "0.5", "key", key], check=True)
+
+
 def pixels_near(picture, colour):
     difference = np.asarray(picture.convert("RGB"), dtype=int) - list(bytes.fromhex(colour[1:]))
     return int((np.abs(difference).max(axis=2) < 60).sum())

@@ -20,7 +20,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
-from screens import TELLTALE, private_screen, shows_lesson, watch_window
+from screens import TELLTALE, press_keys, private_screen, shows_lesson, wait_until, watch_window
 
 from gdstudio import __version__
 from gdstudio.i18n import LANGUAGES
@@ -146,6 +146,24 @@ def check_window(program, language):
 @check
 def window(program):
     check_window(program, "en")
+
+
+def window_export(program):
+    """The window exports in a second process, which a frozen program has to start in its own way."""
+    picture = program.folder / f"{Path(LESSON).stem}-1.png"
+
+    def export():
+        press_keys("ctrl+e", "Return", "Return")
+        wait_until(picture.exists, "the window wrote no picture")
+
+    command = [*program.command, LESSON, "--step", "12", "--lang", "en"]
+    watch_window(command, SCREENSHOTS / f"{program.label}-export.png", while_open=export, **program.options)
+    with Image.open(picture) as exported:
+        assert shows_lesson(exported)
+
+
+if sys.platform == "linux":  # keys are pressed through X11, for Wine's programs too
+    check(window_export)
 
 
 @check
