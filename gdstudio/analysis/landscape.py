@@ -6,6 +6,7 @@ from functools import lru_cache
 from gdstudio.analysis.framing import loss_span, ranges_showing
 from gdstudio.analysis.minima import find_minima
 from gdstudio.analysis.search import Minimum
+from gdstudio.engine.fields import in_plane
 from gdstudio.engine.objective import Objective
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.view import Span
@@ -29,7 +30,7 @@ def landscape_of(scene: Scene) -> Landscape:
 
 @lru_cache(maxsize=4)
 def _survey(objective: Objective, given: tuple[Span, ...] | None, start: tuple[float, ...]) -> Landscape:
-    spans = given or ranges_showing(objective, (start[0], (*start, 0.0)[1]))[: objective.dimensions]
+    spans = given or ranges_showing(objective, in_plane(start))[: objective.dimensions]
     ranges = spans[0], spans[objective.dimensions - 1]
     minima = find_minima(objective.shown, objective.dimensions, ranges)
     second = spans[1] if len(spans) == 2 else loss_span(objective.shown, spans[0], minima)

@@ -8,8 +8,9 @@ import numpy as np
 from gdstudio.analysis.landscape import landscape_of
 from gdstudio.analysis.minima import SAMPLE_ROWS
 from gdstudio.analysis.stability import stable_product
-from gdstudio.engine.fields import Order
+from gdstudio.engine.fields import Order, in_plane
 from gdstudio.engine.methods import Choice
+from gdstudio.engine.objective import Objective
 from gdstudio.lesson.limits import MAX_MAGNITUDE
 from gdstudio.lesson.model import Run, Scene
 
@@ -22,24 +23,26 @@ _UNITLESS = ("newton", "adadelta")
 class Scale:
     """The highest curvature on the way down, the view's shorter side, and the gradient's size at the start."""
 
+    objective: Objective
     curvature: float
     length: float
     slope: float
 
-    def natural_rate(self, optimizer: Choice) -> float:
+    def natural_rate(self, optimizer: Choice, batch: int | None) -> float:
         """About the highest rate that works."""
+        curvature = self.curvature * self.objective.batch_share(batch)
         if optimizer.kind in _UNITLESS:
             return 1.0
         if optimizer.kind in _BY_LENGTH:
             # RAdam's first steps are not normalised.
-            return _bounded(min(self.length / 10, 2 / self.curvature if optimizer.kind == "radam" else math.inf))
-        return _bounded((stable_product(optimizer) or 2) / self.curvature)
+            return _bounded(min(self.length / 10, 2 / curvature if optimizer.kind == "radam" else math.inf))
+        return _bounded((stable_product(optimizer) or 2) / curvature)
 
 
 @np.errstate(all="ignore")
 def scale_of(scene: Scene) -> Scale:
     objective, landscape = scene.problem.objective, landscape_of(scene)
-    field, start = objective.descent.thinned(SAMPLE_ROWS), np.array((*scene.start, 0.0)[:2])
+    field, start = objective.descent.thinned(SAMPLE_ROWS), np.array(in_plane(scene.start))
     end = np.array(landscape.minima[0][:2]) if landscape.minima else start
     h00, h01, h11 = field.sample(Order.CURVATURE, *np.linspace(start, end, 9).T)
     curvature = float(np.nan_to_num(np.abs(h00 + h11) / 2 + np.hypot((h00 - h11) / 2, h01), posinf=0).max())
@@ -48,7 +51,7 @@ def scale_of(scene: Scene) -> Scale:
     if scene.problem.loss == "mae" or not curvature:
         # Between kinks nothing curves: let the natural rate cross a tenth of the view.
         curvature = max(curvature, float(20 * (gradient / widths).max()))
-    return Scale(curvature or 1.0, min(widths), float(gradient.max()) or 1.0)
+    return Scale(objective, curvature or 1.0, min(widths), float(gradient.max()) or 1.0)
 
 
 def _bounded(size: float) -> float:
@@ -63,24 +66,25 @@ def usable_rate(rate: float, digits: int = 3) -> float:
 def rescaled(old: Scene, new: Scene) -> Scene:
     """`new`, with each rate and noise as large beside its problem as it was beside that of `old`."""
     before, after = scale_of(old), scale_of(new)
-
-    def share(run: Run) -> float:
-        return _bounded(run.rate / before.natural_rate(run.optimizer))
+    old_batches = {index: plan.batch for index, plan in enumerate(old.plans)}
+    old_natural = [before.natural_rate(run.optimizer, old_batches.get(index)) for index, run in enumerate(new.run)]
+    shares = [_bounded(run.rate / natural) for run, natural in zip(new.run, old_natural, strict=True)]
 
     def noise(value: float | None) -> float | None:
         return value and usable_rate(value * after.slope / before.slope)
 
-    def moved(run: Run) -> Run:
+    def moved(index: int, run: Run) -> Run:
         if run.optimizer.kind in _UNITLESS:
             return run.but(noise=noise(run.noise))
         by_length = run.optimizer.kind in _BY_LENGTH
         kin = [
-            r for r in new.run if r.optimizer.kind not in _UNITLESS and (r.optimizer.kind in _BY_LENGTH) == by_length
+            share
+            for share, other in zip(shares, new.run, strict=True)
+            if other.optimizer.kind not in _UNITLESS and (other.optimizer.kind in _BY_LENGTH) == by_length
         ]
         # Rates that were all too high, or all far too low, are not worth keeping.
-        lowest, highest = min(map(share, kin)), max(map(share, kin))
-        correction = 1 if lowest < 1 and highest > 0.02 else 0.5 / highest
-        factor = correction * after.natural_rate(run.optimizer) / before.natural_rate(run.optimizer)
+        correction = 1 if min(kin) < 1 and max(kin) > 0.02 else 0.5 / max(kin)
+        factor = correction * after.natural_rate(run.optimizer, new.plans[index].batch) / old_natural[index]
         changes = [
             change.but(
                 rate=change.rate and usable_rate(change.rate * factor),
@@ -91,7 +95,7 @@ def rescaled(old: Scene, new: Scene) -> Scene:
         schedule = _scaled_schedule(run.schedule, factor)
         return run.but(rate=usable_rate(run.rate * factor), schedule=schedule, changes=changes, noise=noise(run.noise))
 
-    return new.but(run=[moved(run) for run in new.run], noise=noise(new.noise))
+    return new.but(run=[moved(index, run) for index, run in enumerate(new.run)], noise=noise(new.noise))
 
 
 def _scaled_schedule(schedule: Choice, factor: float) -> Choice:

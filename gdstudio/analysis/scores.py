@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gdstudio.analysis.landscape import Landscape
-from gdstudio.engine.fields import Order
+from gdstudio.engine.fields import Order, in_plane
 from gdstudio.engine.race import Race
 from gdstudio.engine.track import LOSS
 from gdstudio.lesson.model import Scene
@@ -34,14 +34,14 @@ class Scoreboard:
 def target_loss(scene: Scene, lowest: float) -> float:
     if scene.target is not None:
         return scene.target
-    first = float(scene.problem.objective.shown.on_floats(Order.VALUE)(*(*scene.start, 0.0)[:2])[0])
+    first = float(scene.problem.objective.shown.on_floats(Order.VALUE)(*in_plane(scene.start))[0])
     return lowest + TARGET_SHARE * max(first - lowest, 0.0)
 
 
 def scoreboard(scene: Scene, race: Race, landscape: Landscape, step: int | None = None) -> Scoreboard:
     """The final standings, or those at `step`. The target is the same for both, and a ghost has always finished."""
     losses = {index: race.table(index)[LOSS] for index, run in enumerate(scene.run) if not run.hidden}
-    failed = {run: race.outcome(run).status in ("diverged", "undefined") for run in losses}
+    failed = {run: race.outcome(run).failed for run in losses}
     lowest = landscape.lowest
     if lowest is None:
         lowest = min((float(losses[run].min()) for run in losses if not failed[run]), default=0.0)
@@ -49,7 +49,7 @@ def scoreboard(scene: Scene, race: Race, landscape: Landscape, step: int | None 
     for run in losses:
         if step is not None and not scene.run[run].ghost:
             losses[run] = losses[run][: step + 1]
-            failed[run] &= race.outcome(run)[1] <= step
+            failed[run] &= race.outcome(run).step <= step
     reached = {run: losses[run] <= target for run in losses if not failed[run]}
     steps = {run: int(below.argmax()) for run, below in reached.items() if below.any()}
     # Losses that differ by rounding alone are a tie.

@@ -73,7 +73,7 @@ def stability_limit(objective: Objective, plan: Plan, x: float, y: float) -> Lim
     if not product or not curvature or not curvature.values[-1] > 1e-100:
         return None
     exact = objective.descent.quadratic and not plan.batch and curvature.values[0] >= 0
-    return Limit(product / curvature.values[-1], exact)
+    return Limit(product / (curvature.values[-1] * objective.batch_share(plan.batch)), exact)
 
 
 def best_constant_rate(objective: Objective, plan: Plan) -> float | None:

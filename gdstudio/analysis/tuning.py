@@ -54,7 +54,8 @@ def tune(scene: Scene) -> Work[Tuning]:
     cost = max((step_cost(objective, scene.plans[run]) for run in runs), default=1)
     trials = max(min(_WORK // (scene.steps * seeds * cost), STEP_ROWS // cost, _MOST_TRIALS), _FEWEST_TRIALS)
     search = _RateSearch(objective, scene.steps, target_loss(scene, lowest or 0.0), trials, seeds)
-    jobs = [search.best(run, Template.of(scene, run), scale.natural_rate(scene.run[run].optimizer)) for run in runs]
+    natural = [scale.natural_rate(plan.optimizer, plan.batch) for plan in scene.plans]
+    jobs = [search.best(run, Template.of(scene, run), natural[run]) for run in runs]
     tuned = yield from reporting(in_turn(jobs))
     yield Progress(1.0, Tuning(tuple(tuned), _ROUNDS * trials, seeds))
 
@@ -96,7 +97,7 @@ class _RateSearch:
         losses, plans = [], reseeded(plan, self.seeds)
         for index, seeded in enumerate(plans):
             track = yield from part(run_alone(self.objective, seeded, self.steps), index, len(plans))
-            failed = outcome(track, self.steps).status in ("diverged", "undefined")
+            failed = outcome(track, self.steps).failed
             losses.append(math.inf if failed else float(track.table(self.steps)[LOSS, -1]))
         return sorted(losses)[len(losses) // 2]
 

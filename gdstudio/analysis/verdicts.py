@@ -85,7 +85,7 @@ class _Judge:
         # With `report`, the landscape's minima are not those of the loss that descent follows.
         same = self.objective.shown is self.objective.descent
         self.nearest = min(landscape.minima, key=self._distance, default=None)
-        self.comparable = same or self.objective.shown.quadratic == self.objective.descent.quadratic is True
+        self.comparable = same or (self.objective.shown.quadratic and self.objective.descent.quadratic)
         # Any point as low as the lowest minimum is one too.
         if self._is_as_low(_ROUNDING):
             self.nearest = Minimum(self.x, self.y, self.loss)
@@ -193,7 +193,7 @@ class _Judge:
         reach = np.append(np.full(8, radius), 0)
         x = self.x + reach * self.widths[0] * np.cos(angles)
         y = self.y + reach * self.widths[1] * np.sin(angles) * (self.objective.dimensions - 1)
-        losses = self.objective.descent.thinned(1000).values(x, y)
+        losses = self.objective.descent.thinned(SAMPLE_ROWS).values(x, y)
         return np.asarray(losses[:8] - losses[8])
 
     def _relief(self) -> float:
@@ -302,7 +302,7 @@ class _Judge:
         bottom = self.bottom if self.comparable else None
         if bottom and self._is_within(_CLOSE, bottom):
             return self._next_to(bottom, _CLOSE)
-        if bottom and (self.plan.noise or self.plan.batch) and self._is_within(_CLOSE_WITH_NOISE, bottom):
+        if bottom and self.plan.perturbed and self._is_within(_CLOSE_WITH_NOISE, bottom):
             reason = _("The falling rate has calmed the noise, close to a minimum, at a loss of {loss}.")
             return Verdict("near_minimum", _("next to a minimum"), reason.format(loss=_number(self.loss)))
         pace = float(np.hypot(*np.diff(self.tail[:LOSS, -2:])[:, 0])) * (self.tail.shape[1] - 1)

@@ -50,6 +50,11 @@ class Plan:
     shuffle: bool = True
     seed: int = 0
 
+    @property
+    def perturbed(self) -> bool:
+        """Whether noise or batches, shuffled or not, keep it from following the exact gradient."""
+        return bool(self.noise or self.batch)
+
     def phase_at(self, t: int) -> Phase:
         return next(phase for phase in reversed(self.phases) if phase.at <= t)
 

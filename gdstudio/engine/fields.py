@@ -18,6 +18,10 @@ FIRST, SECOND, INPUT, TARGET = "1st", "2nd", "1x", "1y"
 _BLOCK = 16_384  # numbers evaluated at once: a few such arrays stay in the processor's cache
 
 
+def in_plane(point: tuple[float, ...]) -> tuple[float, float]:
+    return point[0], point[1] if len(point) > 1 else 0.0
+
+
 class Order(IntEnum):
     VALUE = 0  # (loss,)
     SLOPE = 1  # (loss, g0, g1)
@@ -104,6 +108,10 @@ class RowSum(Field):
         self._data = inputs, targets
         self._weight, self._mean = weight, mean
         self.cost = len(inputs)
+
+    def share(self, batch: int) -> float:
+        """The size of a batch's loss beside that of all rows, on average."""
+        return 1.0 if self._mean else batch / self.cost
 
     def _rows(self, rows: NDArray[np.intp] | None) -> tuple[Array, Array, float]:
         inputs, targets = self._data if rows is None else (self._data[0][rows], self._data[1][rows])

@@ -141,3 +141,7 @@ class Objective:
     @property
     def dimensions(self) -> int:
         return len(self.parameters)
+
+    def batch_share(self, batch: int | None) -> float:
+        """A sum over a batch has only this share of the slope and the curvature of `descent`."""
+        return self.rows.share(batch) if self.rows and batch else 1.0

@@ -25,6 +25,10 @@ class Outcome(NamedTuple):
     # The step from which the status holds.
     step: int
 
+    @property
+    def failed(self) -> bool:
+        return self.status in ("diverged", "undefined")
+
 
 def outcome(track: Track, steps: int) -> Outcome:
     table = track.table(steps)
@@ -49,7 +53,7 @@ def _running_away(track: Track, losses: Array) -> bool:
     change, rises = losses - losses[0], np.diff(losses[-RISES - 1 :])
     if losses[-1] == losses.max() and (rises > 0).all() and (np.diff(rises) > 0).all():
         # Elsewhere, a few quickening rises may be one hillside or a streak of bad luck.
-        regular = track.objective.descent.quadratic and not _is_random(track)
+        regular = track.objective.descent.quadratic and not track.plan.perturbed
         if regular or (len(rises) == RISES and change[-1] > _size(losses)):
             return True
     far = change[-1] > RISE * _size(losses) or change[-1] < -FALL * _size(losses)
@@ -57,10 +61,6 @@ def _running_away(track: Track, losses: Array) -> bool:
     furthest = np.abs(change[cut:]).max() > np.abs(change[:cut]).max()
     stranded = abs(change[-1]) > np.abs(change[cut - 1 :]).max() / 2
     return bool(far and (furthest or stranded))
-
-
-def _is_random(track: Track) -> bool:
-    return bool(track.plan.noise or track.plan.batch)
 
 
 @np.errstate(all="ignore")
@@ -102,4 +102,4 @@ def _arrival(track: Track, table: Array) -> int | None:
     # A late arrival may be passing through: thrown there by noise, or already gathering speed uphill.
     previous, last = np.hypot(*np.diff(table[:LOSS, -3:]))
     leaving = last > previous and loss > before
-    return arrival if stay and not leaving and not _is_random(track) else None
+    return arrival if stay and not leaving and not track.plan.perturbed else None

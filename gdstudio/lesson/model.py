@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from gdstudio.engine.descent import Phase, Plan, searches
-from gdstudio.engine.fields import Order
+from gdstudio.engine.fields import Order, in_plane
 from gdstudio.engine.optimizers import OPTIMIZERS
 from gdstudio.engine.race import Race
 from gdstudio.engine.schedules import SCHEDULES, uses_horizon
@@ -105,7 +105,7 @@ class Scene(Part):
         # Without T in any schedule, a longer race is the same plan, and so continues what was computed.
         timed = any(uses_horizon(phase.schedule) for phase in run.phases)
         return Plan(
-            start=(start[0], start[1] if len(start) > 1 else 0.0),
+            start=in_plane(start),
             optimizer=run.optimizer,
             phases=run.phases,
             horizon=(self.horizon or self.steps) if timed else 0,
@@ -134,7 +134,7 @@ class Scene(Part):
                 raise KeyFault(("view", key), _("Give one range for each parameter."))
         for index, (run, plan) in enumerate(zip(self.run, self.plans, strict=True)):
             self._check_use(("run", index), run.start, run.batch)
-            if run.searches and (plan.optimizer.kind != "gd" or plan.noise or plan.batch):
+            if run.searches and (plan.optimizer.kind != "gd" or plan.perturbed):
                 cause = _("Backtracking works only with plain gradient descent, without noise or batches.")
                 raise KeyFault(("run", index, "schedule"), cause)
         return self
@@ -151,7 +151,7 @@ class Scene(Part):
 
 def defined_at(problem: Problem, point: tuple[float, ...]) -> bool:
     fields = {problem.objective.descent, problem.objective.shown}
-    return all(math.isfinite(field.on_floats(Order.VALUE)(*(*point, 0.0)[:2])[0]) for field in fields)
+    return all(math.isfinite(field.on_floats(Order.VALUE)(*in_plane(point))[0]) for field in fields)
 
 
 class Lesson(Part):

@@ -85,3 +85,10 @@ def test_raw_data_gets_a_view_a_start_and_rates_that_work(problem, truth):
 def test_degenerate_data_still_gives_a_scene_that_runs(model, x, y):
     scene = refitted(line(), fit(model, x, y))
     assert np.isfinite(raced(scene).table(0)[2, 0])
+
+
+def test_more_rows_lower_the_rate_of_a_whole_sum_but_not_that_of_a_batch():
+    scene = line({"rate": 0.02}, {"rate": 0.1, "batch": 2}, loss="sse")
+    x, y = (np.tile(column.values, 50) for column in (scene.problem.x, scene.problem.y))
+    whole, batched = refitted(scene, scene.problem.but(x=x, y=y)).run
+    assert (whole.rate, batched.rate) == (0.0004, 0.1)

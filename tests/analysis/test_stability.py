@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gdstudio.analysis.stability import best_constant_rate, curvature_at, stability_limit
-from tests.analysis.scenes import BOWL, HIMMELBLAU, line, raced, surface
+from tests.analysis.scenes import BOWL, HIMMELBLAU, fit, line, raced, surface
 
 
 def limit_of(scene):
@@ -49,3 +49,13 @@ def test_curvature_is_the_hessians_eigensystem(hessian):
     axes = np.array(curvature.axes)
     assert axes.T @ np.diag(curvature.values) @ axes == pytest.approx(np.array([[a, b], [b, c]]), rel=1e-9, abs=1e-9)
     assert curvature.values[0] < curvature.values[1]
+
+
+def test_a_sum_over_a_batch_has_the_limit_of_that_batch():
+    # Every batch of four rows is the same, so the limit is sharp.
+    problem = fit("a + b*x", [0, 1] * 6, [1, 3] * 6, "sse")
+    scene = line(batch=4, shuffle=False, steps=1000).but(problem=problem)
+    limit = limit_of(scene).rate
+    assert limit == pytest.approx(1 / (3 + 5**0.5))
+    race = raced(scene.but(run=[{"rate": 0.99 * limit}, {"rate": 1.01 * limit}]))
+    assert [race.outcome(run).status for run in (0, 1)] == ["converged", "diverged"]

@@ -4,7 +4,7 @@ import pytest
 from gdstudio.analysis.spread import spread
 from gdstudio.analysis.tuning import tune
 from gdstudio.progress import finish
-from tests.analysis.scenes import BOWL, HIMMELBLAU, line, raced, surface
+from tests.analysis.scenes import BOWL, HIMMELBLAU, fit, line, raced, surface
 
 
 @pytest.mark.parametrize("given", [1e-9, 0.05, 1e6])
@@ -53,3 +53,13 @@ def test_a_band_ends_where_its_runs_do():
     band = finish(spread(surface(BOWL, {"rate": 100}, noise=1), 5))[0]
     assert np.isfinite(band.median[10])
     assert np.isnan(band.median[-1])
+
+
+def test_a_sum_over_one_row_is_tuned_like_its_mean():
+    x = np.random.RandomState(0).uniform(size=50_000)
+    scenes = [
+        line({"rate": 1e-4}, batch=1, shuffle=False, steps=30).but(problem=fit("a + b*x", x, 1 + 2 * x, loss))
+        for loss in ("sse", "mse")
+    ]
+    summed, mean = (finish(tune(scene)).runs[0].rate for scene in scenes)
+    assert summed == pytest.approx(mean, rel=0.02)
