@@ -49,12 +49,24 @@ def writing(lesson: Lesson, path: Path, heading: str = "") -> Work[Path]:
 
 
 def _write(lesson: Lesson, path: Path, heading: str) -> None:
-    path.write_text(heading + lesson_text(lesson), encoding="utf-8", newline="\n")
+    path.write_text(lesson_text(lesson, heading), encoding="utf-8", newline="\n")
 
 
-def lesson_text(lesson: Lesson) -> str:
+def lesson_text(lesson: Lesson, heading: str = "") -> str:
     """Data and presets are written out in full, so the text needs no other file and holds no path."""
-    return rtoml.dumps({"format": FORMAT} | lesson.model_dump(exclude_defaults=True))
+    pieces = [heading + rtoml.dumps({"format": FORMAT} | lesson.model_dump(exclude_defaults=True, exclude={"scene"}))]
+    size = len(pieces[0].encode())
+    # Each scene repeats its data, so a small lesson can grow into a file that could not be opened again.
+    for scene in lesson.scene:
+        pieces.append("\n" + rtoml.dumps({"scene": [scene.model_dump(exclude_defaults=True)]}))
+        size += len(pieces[-1].encode())
+        _check_size(size)
+    return "".join(pieces)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(_("A lesson file can have at most {limit} MB.").format(limit=MAX_FILE_BYTES >> 20))
 
 
 def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
@@ -83,8 +95,7 @@ def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
 
 def _read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(_("A lesson file can have at most {limit} MB.").format(limit=MAX_FILE_BYTES >> 20))
+        _check_size(path.stat().st_size)
         if not path.is_file():
             raise InputError(_("This is not a file."))
         return path.read_text(encoding="utf-8-sig")

@@ -138,3 +138,13 @@ def test_a_pipe_is_refused_without_waiting(tmp_path):
         read_lesson(tmp_path / "pipe.csv")
     with pytest.raises(InputError, match=r"problem\.data"):
         with_data(tmp_path, "data = 'pipe.csv'")
+
+
+def test_a_lesson_too_large_to_open_again_is_not_saved_over_the_old_one(tmp_path, monkeypatch):
+    path, lesson = tmp_path / "a.gdlesson", Lesson.of(scene=[scene(notes="я" * 1000)] * 2)
+    write_lesson(lesson, path)
+    monkeypatch.setattr(file, "MAX_FILE_BYTES", path.stat().st_size)
+    write_lesson(lesson, path)
+    with pytest.raises(InputError, match="at most"):
+        write_lesson(lesson.but(title="a"), path)
+    assert read_lesson(path) == lesson
