@@ -1,5 +1,6 @@
 """Work in a process of its own, for libraries that keep the interpreter's lock and would stall the window."""
 
+import os
 import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -21,6 +22,8 @@ def apart(work: Callable[..., Work[T]], *arguments: object) -> Work[T]:
     """`work(*arguments)`, all of which must pickle, as must its results. Closing this waits for it to tidy up."""
     import multiprocessing
 
+    # A new interpreter would else import, and so run, a signal.py or a struct.py that lies in the user's folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
     context = multiprocessing.get_context("spawn")  # a forked copy of a window is not safe to run
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=(theirs, language()), daemon=True)

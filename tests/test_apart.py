@@ -29,3 +29,10 @@ def test_a_fault_of_the_program_keeps_its_traceback():
 def test_a_process_that_dies_is_reported():
     with pytest.raises(InputError, match="stopped before its end"):
         finish(apart(at_once, os._exit, 1))
+
+
+def test_scripts_in_the_current_folder_are_not_run(tmp_path, monkeypatch):
+    (tmp_path / "signal.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    assert finish(apart(at_once, divmod, 7, 2)) == (3, 1)
