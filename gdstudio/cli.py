@@ -1,6 +1,7 @@
 """The `gdstudio` command: picks the subcommand, and turns bad input into exit status 2."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -63,8 +64,17 @@ def main(words: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"gdstudio: {printable(str(error))}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
+    except OSError as error:  # files report their own faults; this is the output's reader gone, or its disk full
+        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.ENOSPC:
+            print(
+                "gdstudio:",
+                _("Cannot write {path}: {cause}").format(path="stdout", cause=error.strerror),
+                file=sys.stderr,
+            )
+            return 2
     except KeyboardInterrupt:
         return 130
     return 0

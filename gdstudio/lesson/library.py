@@ -1,5 +1,6 @@
 """The built-in lessons and problems."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -52,8 +53,9 @@ def locate(name: str | Path) -> Path:
     path = Path(name)
     if str(name) in lesson_names() and not path.is_file():
         return LESSONS / f"{name}{SUFFIX}"
-    if not path.suffix and len(path.parts) == 1 and len(path.name) < 100 and not path.exists():
-        raise InputError(_("There is no such file or built-in lesson.") + " " + unknown(name, lesson_names()))
+    with suppress(OSError):  # such as a name that is too long; reading names the cause
+        if not path.suffix and len(path.parts) == 1 and not path.exists():
+            raise InputError(_("There is no such file or built-in lesson.") + " " + unknown(name, lesson_names()))
     return path
 
 

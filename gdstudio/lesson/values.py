@@ -1,5 +1,6 @@
 """The kinds of value that a lesson is made of, each with its check."""
 
+import numbers
 import re
 from dataclasses import dataclass
 from functools import partial
@@ -42,7 +43,7 @@ class Part(BaseModel):
 
 
 def _whole(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return int(value) if isinstance(value, np.integer) or (isinstance(value, float) and value.is_integer()) else value
 
 
 Real = Annotated[float, Field(strict=True, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
@@ -124,14 +125,17 @@ class Column:
 def _column(value: object) -> Column:
     if isinstance(value, Column):
         return value
+    if isinstance(value, np.ndarray) and (
+        value.ndim != 1 or value.dtype.kind not in "biuf" or type(value) is not np.ndarray
+    ):
+        value = value.tolist()  # so that a nested, masked or other unusable entry is named
     if not isinstance(value, np.ndarray | list | tuple) or len(value) == 0:
         raise InputError(_("It must be a list of at least one number."))
     if len(value) > tables.MAX_ROWS:
         raise InputError(_("It can have at most {limit} entries.").format(limit=tables.MAX_ROWS))
-    if not isinstance(value, np.ndarray) and not set(map(type, value)) <= {int, float}:
-        raise KeyFault(
-            (next(i for i, v in enumerate(value) if type(v) not in (int, float)),), _("It must be a number.")
-        )
+    kinds = () if isinstance(value, np.ndarray) else set(map(type, value))
+    if wrong := {kind for kind in kinds if kind is bool or not issubclass(kind, numbers.Real)}:
+        raise KeyFault((next(i for i, entry in enumerate(value) if type(entry) in wrong),), _("It must be a number."))
     try:
         values = np.array(value, dtype=float)
     except OverflowError:  # a whole number that no float can hold
