@@ -26,6 +26,12 @@ Edit: TypeAlias = Callable[[Any], Scene]
 Option: TypeAlias = tuple[str, Any, str]
 
 
+def finish_typing() -> None:
+    """A number that was typed but not yet entered counts, before a command reads the lesson."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
+        field.editingFinished.emit()
+
+
 class _LessonUndo(QObject):
     """Keeps a text field from taking the keys of undo and redo: there is one history, the lesson's."""
 

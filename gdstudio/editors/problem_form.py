@@ -35,6 +35,15 @@ class ProblemForm(Form):
         super().__init__(session, look)
         self._data = data
         self._before_typing: Scene | None = None
+        self._place: object = None
+
+    def refresh(self) -> None:
+        """Rates are fitted to a new model from those before typing, unless the scene or its runs are others by now."""
+        place = self.session.document, self.session.document.index, self.scene.run
+        if not self._editing and place != self._place:
+            self._before_typing = None
+        self._place = place
+        super().refresh()
 
     @property
     def problem(self) -> Problem:

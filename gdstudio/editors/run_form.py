@@ -14,6 +14,7 @@ from gdstudio.engine.methods import Choice, Key, Method
 from gdstudio.engine.optimizers import OPTIMIZERS
 from gdstudio.engine.schedules import SCHEDULES, schedule_latex
 from gdstudio.engine.update_rule import update_rule
+from gdstudio.figures.text import name_text
 from gdstudio.i18n import _
 from gdstudio.lesson.choices import fresh
 from gdstudio.lesson.edits import spliced, with_change, with_run
@@ -164,7 +165,7 @@ class RunOptionsForm(SelectedRunForm):
                 blank=shared,
             )
         for axis, name in enumerate(self.scene.problem.parameters):
-            label = _("Start {name}").format(name=name)
+            label = _("Start {name}").format(name=name_text(name))
             self.number(
                 f"run start {axis}", label, partial(self._start, axis), partial(self._started, axis), blank=shared
             )

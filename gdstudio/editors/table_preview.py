@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdstudio.errors import InputError
+from gdstudio.figures.text import number_text
 from gdstudio.i18n import _, ngettext
 from gdstudio.tables import ENCODINGS, AmbiguousNumberError, Points, Table, parse_table, read_table
 
@@ -54,10 +55,10 @@ def _summary(points: Points) -> str:
     count = len(points.x)
     ready = ngettext("{count} point is ready.", "{count} points are ready.", count).format(count=count)
     ranges = _("x runs from {x_low} to {x_high}, and y from {y_low} to {y_high}.").format(
-        x_low=f"{points.x.min():.8g}",
-        x_high=f"{points.x.max():.8g}",
-        y_low=f"{points.y.min():.8g}",
-        y_high=f"{points.y.max():.8g}",
+        x_low=number_text(points.x.min(), 8),
+        x_high=number_text(points.x.max(), 8),
+        y_low=number_text(points.y.min(), 8),
+        y_high=number_text(points.y.max(), 8),
     )
     return f"{ready} {ranges}\n{points.notice}".strip()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog, QPushButton, QWidget
 
 from gdstudio.editors.widgets import plain_label
 from gdstudio.i18n import _
@@ -14,6 +14,7 @@ from gdstudio.session.jobs import Jobs
 T = TypeVar("T")
 
 _QUIET_MS = 400  # until then, clicks and keys only queue up
+_WIDTH = 360
 
 
 def wait_for(work: Callable[[], Work[T]], text: str, window: QWidget, jobs: Jobs) -> T | None:
@@ -39,8 +40,13 @@ def wait_for(work: Callable[[], Work[T]], text: str, window: QWidget, jobs: Jobs
     loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
     patience.stop()
     if not endings:
-        dialog = QProgressDialog("", _("Cancel"), 0, 0, window)
+        dialog = QProgressDialog(window, maximum=0)
         dialog.setLabel(plain_label(text))
+        # Space and Enter may be meant for the race, so only a click or Esc cancels.
+        cancel = QPushButton(_("Cancel"), autoDefault=False)
+        cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        dialog.setCancelButton(cancel)
+        dialog.setMinimumWidth(_WIDTH)
         dialog.setWindowTitle("Gradient Descent Studio")
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         dialog.canceled.connect(loop.quit)

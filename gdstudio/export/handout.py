@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -39,7 +39,6 @@ _FORMULA_SHARPNESS = 5  # dots to a pixel
 
 
 def write_handout(handout: Handout, path: Path) -> Work[None]:
-    QEventLoop()  # laying out long text starts a timer, and a worker thread can have none before its first loop
     setter, scenes, sections = _Setter(handout), handout.lesson.scene, []
     for number, scene in enumerate(scenes, 1):
         sections.append(setter.section(number, scene))

@@ -19,7 +19,7 @@ from gdstudio.figures.look import pen
 from gdstudio.figures.marks import Mark
 from gdstudio.figures.plane import PlaneFigure
 from gdstudio.figures.relief import Ranges, contour_levels
-from gdstudio.figures.text import name_text, number_text
+from gdstudio.figures.text import name_text, title_less
 from gdstudio.formula.functions import Array
 
 _EQUAL_UNITS_UP_TO = 3  # the ratio of the two ranges
@@ -76,7 +76,7 @@ class ContourFigure(PlaneFigure):
         yield from self._paint_relief(painter, levels, colors)
         self.frame.paint_axes(painter, look, grid_alpha=0.07)
         labels, offset = level_labels(levels)
-        title = self.scene.problem.loss_title + (f" − {number_text(offset, 14)}".replace("− −", "+ ") if offset else "")
+        title = title_less(self.scene.problem.loss_title, offset)
         paint_colour_bar(painter, look, self.frame.rect, colors, labels, title)
         if view.layers:
             from gdstudio.figures.layers import paint_layers

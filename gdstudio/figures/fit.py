@@ -1,5 +1,6 @@
 """The data, with each run's current prediction and its earlier ones fading."""
 
+import math
 from collections.abc import Hashable
 from functools import cached_property, lru_cache
 
@@ -95,6 +96,8 @@ class FitFigure(Figure):
             x, y = curve[int(index), :2] + part * (curve[int(index), 2:] - curve[int(index), :2])
             if inside(x, y, rect):
                 tips.append(marker_mark(run_marker(look, self.scene, run), x, y))
+            elif not len(current[-1].segments) and math.isfinite(y):
+                tips += self._pointer(run, x, upwards=y < rect.top())
 
         def paint(painter: QPainter) -> None:
             for stroke in (*earlier, *current):
@@ -105,6 +108,19 @@ class FitFigure(Figure):
             self._paint_caption(painter, step)
 
         return [Mark(self.rect, paint), *tips]
+
+    def _pointer(self, run: int, x: float, *, upwards: bool) -> list[Mark]:
+        """For a line that misses the plot: its marker, hollow as in other panes, with an arrow to where it is."""
+        look, rect = self.look, self.frame.rect
+        edge, inwards = (rect.top(), look.scale) if upwards else (rect.bottom(), -look.scale)
+        tip = x, edge + 2 * inwards
+        arrow = [
+            (*tip, x + across * look.scale, edge + along * inwards) for across, along in ((0, 18), (-4, 8), (4, 8))
+        ]
+        return [
+            *line_marks(arrow, pen(look.run_color(self.scene, run), 2 * look.scale), rect),
+            marker_mark(run_marker(look, self.scene, run, hollow=True), x, edge + 22 * inwards),
+        ]
 
     def _paint_batch(self, painter: QPainter, step: int) -> None:
         """The rows that the selected run's next update uses, or its last one at the end."""

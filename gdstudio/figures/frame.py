@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gdstudio.figures.look import Look, pen
-from gdstudio.figures.text import draw_text, elided, number_text, power_of_ten, text_width
+from gdstudio.figures.text import draw_text, elided, number_text, power_of_ten, text_width, title_less
 from gdstudio.formula.functions import Numbers
 from gdstudio.lesson.view import Span
 
@@ -39,7 +39,7 @@ class Axis:
         places = _multiples(step, low, high)
         offset = places[0] if places and max(-low, high) > 2e4 * step and not self.whole else 0.0
         labels = [(place, _label(round((place - offset) / step) * step)) for place in places]
-        return labels, f"{self.title} {'+' if offset < 0 else '−'} {abs(offset):.14g}" if offset else self.title
+        return labels, title_less(self.title, offset)
 
 
 def _label(value: float) -> str:

@@ -69,14 +69,22 @@ class LossFigure(SeriesFigure):
         lowest, seen = self.snapshot.landscape.lowest, min(float(losses.min()) for losses in self._histories[0])
         return seen if lowest is None else min(lowest, seen)
 
+    @cached_property
+    def _extent(self) -> tuple[float, float]:
+        histories = self._histories[0]
+        return min(float(losses.min()) for losses in histories), max(float(losses.max()) for losses in histories)
+
+    def suits_log(self, floor: float = 0) -> bool:
+        low, high = self._extent
+        return low >= floor and 1e-200 < high - floor < 1e250
+
     def value_axis(self) -> Axis:
         (histories, escapes), mode, title = self._histories, self.scene.view.loss_axis, self.scene.problem.loss_title
-        low = min(float(losses.min()) for losses in histories) - self._floor
-        high = max(float(losses.max()) for losses in histories) - self._floor
+        low, high = (end - self._floor for end in self._extent)
         start = max(float(losses[0]) for losses in histories) - self._floor
         if mode == "excess":
             title = _("{loss} − minimum").format(loss=title)
-        if mode == "linear" or low < 0 or not 1e-200 < high < 1e250:
+        if mode == "linear" or not self.suits_log(self._floor):
             drop = start - low or abs(start)
             high = max(min(high, start + 20 * drop), start + drop * escapes)
             return Axis(padded(0 if 0 <= low < high / 4 else low, high), title)

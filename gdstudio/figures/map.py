@@ -139,7 +139,7 @@ class MapFigure(MapPlane):
         painter.setPen(limit_pen(look))
         ends = np.unique(line.reshape(-1, 2).round(3), axis=0)
         painter.drawPolyline([QPointF(*end) for end in ends.tolist()])
-        text = _("stability limit: {rate}").format(rate=f"{rates[0]:.5g}")
+        text = _("stability limit: {rate}").format(rate=number_text(rates[0], 5))
         return [line_sample(text if rates[0] == rates[-1] else _("stability limit"), limit_pen(look))]
 
     def _key(self, cells: Measured, limit: Sequence[KeyEntry]) -> list[KeyEntry]:

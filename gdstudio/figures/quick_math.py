@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ class Box(NamedTuple):
     ascent: float
     descent: float
     draw: Callable[[QPainter, float, float], None]
+    # The width of the subscript that it ends in, over which a power can stand.
+    subscript: float = 0
 
     def paint(self, painter: QPainter, left: float, baseline: float, size: float, color: str) -> None:
         painter.save()
@@ -176,8 +179,9 @@ class _Reader:
     def _script(self, base: Box, size: float) -> Box:
         raised = self._tokens.pop() == "^"
         script = self._atom(0.74 if size == 1 else 0.6)
-        down = 0.32 * size - base.ascent if raised else 0.2 * size
-        return _group(base.width + script.width + 0.05, [(base, 0, 0), (script, base.width + 0.03 * raised, down)])
+        left, down = (base.width - base.subscript, 0.32 * size - base.ascent) if raised else (base.width, 0.2 * size)
+        box = _group(max(base.width, left + script.width + 0.05), [(base, 0, 0), (script, left + 0.03 * raised, down)])
+        return box if raised else box._replace(subscript=box.width - base.width)
 
     def _atom(self, size: float) -> Box:
         token = self._tokens.pop()
@@ -222,3 +226,29 @@ class _Reader:
 @lru_cache(maxsize=256)
 def lay_out(latex: str) -> Box:
     return _Reader(latex).row(1)
+
+
+def _terms(latex: str) -> list[str]:
+    """Cut before each sum's sign and between two brackets, where these stand in no bracket or fraction."""
+    cuts, depth = [0], 0
+    for token in _TOKEN.finditer(latex):
+        before, after = latex[: token.start()].rstrip(), latex[token.end() :]
+        adds = token[0] in ("+", "-") and not before.endswith(("=", "("))
+        multiplies = token[0] == r"\," and before.endswith(r"\right)") and after.startswith(r"\left(")
+        if not depth and (adds or multiplies):
+            cuts.append(token.start())
+        depth += token[0] in ("{", r"\left") or token[0].startswith(r"\begin")
+        depth -= token[0] in ("}", r"\right") or token[0].startswith(r"\end")
+    return [latex[start:end] for start, end in pairwise([*cuts, len(latex)])]
+
+
+def wrapped(latex: str, width: float) -> list[Box]:
+    """In rows of at most `width` ems, but for a term that is wider alone."""
+    first, *rest = _terms(latex)
+    rows = [lay_out(first)]
+    for term in rest:
+        if rows[-1].width + (box := lay_out("{}" + term)).width <= width:
+            rows[-1] = _row([rows[-1], box])
+        else:
+            rows.append(lay_out(r"\quad" + term.replace(r"\,", r"\times", term.startswith(r"\,"))))
+    return rows

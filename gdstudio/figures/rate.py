@@ -16,7 +16,7 @@ from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, marker_mark
 from gdstudio.figures.segments import holds
 from gdstudio.figures.series import SeriesFigure
-from gdstudio.figures.text import draw_text, elided, text_width
+from gdstudio.figures.text import draw_text, elided, number_text, text_width
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
 
@@ -65,6 +65,11 @@ class RateFigure(SeriesFigure):
         shared = all(runs[run].optimizer == runs[selected].optimizer for run in self.snapshot.visible)
         return None if shared else run_marker(self.look, self.scene, selected, 4.5)
 
+    @property
+    def caption(self) -> str:
+        limit = self.snapshot.limit
+        return limit.wording.format(rate=number_text(limit.rate, 5)) if limit else ""
+
     def paint_backdrop(self, painter: QPainter) -> None:
         super().paint_backdrop(painter)
         if not (limit := self.snapshot.limit):
@@ -73,8 +78,8 @@ class RateFigure(SeriesFigure):
         y = float(self.frame.to_pixels(0.0, self.heights(limit.rate))[1])
         line = pen(color, 1.5 * look.scale, style=Qt.PenStyle.DashLine)
         room = rect.right() - look.px(46) - text_width(self.frame.y.title, look.font(bold=True))
-        font = look.font(12 if text_width(limit.label, look.font(12)) < room else 10.5)
-        label = elided(limit.label, font, room)
+        font = look.font(12 if text_width(self.caption, look.font(12)) < room else 10.5)
+        label = elided(self.caption, font, room)
         draw_text(painter, rect.right(), look.px(14), label, font, color, anchor=1)
         key = rect.right() - text_width(label, font) - look.px(6)
         if y >= rect.top():

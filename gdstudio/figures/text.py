@@ -17,6 +17,11 @@ def number_text(value: float, digits: int = 4) -> str:
     return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
 
 
+def title_less(title: str, offset: float) -> str:
+    """The title of a scale whose labels leave out `offset`."""
+    return f"{title} {'+' if offset < 0 else '−'} {number_text(abs(offset), 14)}" if offset else title
+
+
 def power_of_ten(exponent: int) -> str:
     return f"{10.0**exponent:g}" if -3 <= exponent <= 3 else "10" + str(exponent).translate(_RAISED)
 

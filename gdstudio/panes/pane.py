@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any, get_args
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from gdstudio.figures.catalogue import figure_class, pane_title
@@ -25,6 +25,9 @@ _ONE_PATCH_UP_TO = 60_000  # pixels; copying this many costs less than keeping m
 
 class Pane(pg.GraphicsView):  # type: ignore[misc]
     """pyqtgraph's scene carries the gestures; the pixels come from the canvas, as items would repaint too much."""
+
+    # A figure has been drawn from its backdrop up.
+    drawn = Signal()
 
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__(background=None)
@@ -202,6 +205,7 @@ class Pane(pg.GraphicsView):  # type: ignore[misc]
             self._canvas.start(figure, int(self.session.position), ratio)
             self._marks, self._stale = self._current_marks(), False
             self._rest()
+            self.drawn.emit()
         with QPainter(self._surface) as painter:
             painter.drawImage(0, 0, self._canvas.picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

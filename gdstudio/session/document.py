@@ -1,13 +1,14 @@
 """The open lesson, with its undo history."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
 from gdstudio.lesson.library import is_built_in
 from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.view import View
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,18 @@ class _State:
     index: int
     # Shared by states that differ only in how they are looked at.
     content: object
+    # Each scene's view before anyone turned its camera or moved its map.
+    homes: tuple[View, ...]
+
+
+def _homes(before: _State, lesson: Lesson, *, looking: bool) -> tuple[View, ...]:
+    """A scene keeps its home when it moves, or when an edit leaves its camera and its map alone."""
+    old = before.lesson.scene
+    homes = {id(scene): home for scene, home in zip(old, before.homes, strict=True)}
+    for was, now, home in zip(old, lesson.scene, before.homes, strict=True) if len(old) == len(lesson.scene) else ():
+        if id(now) not in homes and (looking or (was.view.orbit, was.view.map) == (now.view.orbit, now.view.map)):
+            homes[id(now)] = home
+    return tuple(homes.get(id(scene), scene.view) for scene in lesson.scene)
 
 
 def _stamp(path: Path | None) -> tuple[int, ...] | None:
@@ -31,7 +44,7 @@ class Document:
         # A built-in lesson has no path, so that saving asks for one.
         self.path = None if path is None or is_built_in(path) else path.absolute()
         self.index = 0
-        self._states = [_State(lesson, 0, object())]
+        self._states = [_State(lesson, 0, object(), tuple(scene.view for scene in lesson.scene))]
         self._at = 0
         self._saved = self._states[0].content if saved else None
         self.stamp = _stamp(self.path) if saved else None
@@ -44,6 +57,10 @@ class Document:
     @property
     def scene(self) -> Scene:
         return self.lesson.scene[self.index]
+
+    @property
+    def home(self) -> View:
+        return self._states[self._at].homes[self.index]
 
     @property
     def modified(self) -> bool:
@@ -65,7 +82,9 @@ class Document:
     def change(self, lesson: Lesson, index: int, gesture: Hashable = None, *, looking: bool = False) -> None:
         """Changes that share a `gesture`, until `end_gesture`, are undone as one."""
         current = self._states[self._at]
-        state = replace(current, lesson=lesson, index=index) if looking else _State(lesson, index, object())
+        state = _State(
+            lesson, index, current.content if looking else object(), _homes(current, lesson, looking=looking)
+        )
         if gesture is None or gesture != self._gesture:
             self._at += 1
         self._states[self._at :] = [state]

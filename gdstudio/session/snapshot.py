@@ -22,7 +22,8 @@ class Hover(NamedTuple):
 
 class LimitMark(NamedTuple):
     rate: float
-    label: str
+    # With a place for {rate}.
+    wording: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +109,8 @@ class Snapshot:
         best = table[:, table[LOSS].argmin()]
         places = sorted(self.landscape.minima, key=lambda m: abs(m.x - best[X]) + abs(m.y - best[Y]))[:1]
         choices = [(place[:2], _("local limit at the minimum: {rate}")) for place in places]
-        for point, label in [*choices, (plan.start, _("local limit at the start: {rate}"))]:
+        for point, wording in [*choices, (plan.start, _("local limit at the start: {rate}"))]:
             found: Limit | None = stability_limit(self.objective, plan, *point)
             if found:
-                label = _("stability limit: {rate}") if found.exact else label
-                return LimitMark(found.rate, label.format(rate=f"{found.rate:.5g}"))
+                return LimitMark(found.rate, _("stability limit: {rate}") if found.exact else wording)
         return None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from gdstudio.editors.scene_form import add_scene
+from gdstudio.figures.catalogue import pane_title
 from gdstudio.figures.look import THEMES
 from gdstudio.i18n import LANGUAGES, N_, _
 from gdstudio.lesson import edits
@@ -49,7 +50,9 @@ def _languages(window: "MainWindow", menu: QMenu) -> None:
 
 def _enlarge(window: "MainWindow", menu: QMenu) -> None:
     for number, card in enumerate(window.view.board.cards, 1):
-        menu.addAction(f"{card.pane.accessibleName()}\t{number}", partial(window.view.board.toggle, card))
+        menu.addAction(
+            f"{pane_title(card.pane.name, window.session.scene)}\t{number}", partial(window.view.board.toggle, card)
+        )
 
 
 def _zoom(window: "MainWindow", factor: float) -> None:

@@ -29,6 +29,7 @@ class Banner(QFrame):
         self.bar.setAccessibleName(text)
         self.bar.hide()
         self.on_close: Callable[[], object] = lambda: None
+        self.writes_file = False
         buttons = [push_button(title, title, partial(self._choose, run)) for title, run in choices.items()]
         top = row(self.label, *buttons, tool_button(owner.look, "close", _("Close"), self.dismiss))
         top.setStretch(0, 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedLayout, QTabBar, QToolButton, QWidget
 
 from gdstudio.editors.widgets import column, icon, row, tool_button
@@ -37,6 +37,7 @@ class Card(QWidget):
         self._session, self._look, self._chosen, self._key, self._names = session, look, chosen, key, names
         self._panes: dict[str, Pane] = {}
         self._options: dict[str, str] = {}
+        self._suits_log = True
         self._enlarge = tool_button(
             look, "enlarge", _("Show this pane alone"), lambda: self.enlarge_requested.emit(self)
         )
@@ -57,6 +58,8 @@ class Card(QWidget):
         layout.addLayout(self._stack, 1)
         session.changed.connect(self._refresh)
         self._refresh()
+        if key == "loss_axis":
+            self.pane.drawn.connect(self._offer_log)
 
     @property
     def pane(self) -> Pane:
@@ -88,6 +91,7 @@ class Card(QWidget):
     def _fill_tabs(self, tabs: QTabBar, scene: Scene, name: str) -> None:
         if self._key == "loss_axis":
             options, name = {axis: _(title) for axis, title in LOSS_AXES.items()}, scene.view.loss_axis
+            name = "linear" if name == "log" and not self._suits_log else name
         else:
             options = {each: pane_title(each, scene) for each in self._names if suits(each, scene)}
         tabs.blockSignals(True)
@@ -99,6 +103,16 @@ class Card(QWidget):
                 tabs.addTab(title)
         tabs.setCurrentIndex(list(options).index(name))
         tabs.blockSignals(False)
+
+    def _offer_log(self) -> None:
+        """Only the figure knows whether its losses have logarithms."""
+        if self._tabs and (suited := self.pane.figure.suits_log()) != self._suits_log:
+            self._suits_log, index = suited, list(self._options).index("log")
+            with QSignalBlocker(self._tabs):
+                self._tabs.setTabEnabled(index, suited)
+            hint = _("These losses do not fit a log scale. “Above minimum” has one that takes negative losses.")
+            self._tabs.setTabToolTip(index, "" if suited else hint)
+            self._refresh()
 
     def show_enlarged(self, enlarged: bool) -> None:
         self._enlarge.setIcon(icon("shrink" if enlarged else "enlarge", self._look.theme.ink))

@@ -30,11 +30,12 @@ def screen_shot(window: "MainWindow") -> Shot:
 
 
 def start_export(window: "MainWindow", request: Shot | Handout, path: Path) -> None:
-    window.banners.run(
+    banner = window.banners.run(
         _("Writing {name}…").format(name=path.name),
         lambda: exporting_apart(request, path),
         lambda written: window.banners.tell(_("{name} is ready.").format(name=written.name)),
     )
+    banner.writes_file = True
 
 
 def copy_picture(window: "MainWindow") -> None:

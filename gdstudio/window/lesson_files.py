@@ -7,6 +7,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
 from gdstudio.analysis.landscape import landscape_of
+from gdstudio.editors.form import finish_typing
 from gdstudio.editors.waiting import wait_for
 from gdstudio.figures.prose import typesetting
 from gdstudio.i18n import _
@@ -48,6 +49,7 @@ class LessonFiles:
         )
 
     def may_leave(self) -> bool:
+        finish_typing()
         if not self._session.document.modified:
             return True
         buttons = _Button.Save | _Button.Discard | _Button.Cancel

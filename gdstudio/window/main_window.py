@@ -4,10 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QSplitter, QWidget
 
 from gdstudio import tables
 from gdstudio.editors.data_sources import DataSources
+from gdstudio.editors.form import finish_typing
 from gdstudio.figures.look import Look
 from gdstudio.i18n import _
 from gdstudio.session.document import Document
@@ -17,7 +18,7 @@ from gdstudio.window.appearance import apply_language, apply_theme, resolve_them
 from gdstudio.window.banner import Banners
 from gdstudio.window.fair_race import start_fair_race
 from gdstudio.window.lesson_files import LessonFiles
-from gdstudio.window.menus import Menus, finish_typing
+from gdstudio.window.menus import Menus
 from gdstudio.window.preferences import PreferenceFile
 from gdstudio.window.style import style_sheet
 from gdstudio.window.views import PresenterView, StudioView
@@ -183,9 +184,14 @@ class MainWindow(QMainWindow):
         else:
             self.files.open(path)
 
+    def _may_drop_exports(self) -> bool:
+        if not any(banner.writes_file for banner in self.banners.shown):
+            return True
+        button, question = QMessageBox.StandardButton, _("An export is still being written. Quit without it?")
+        return QMessageBox.question(self, _("Export"), question, button.Yes | button.No, button.No) == button.Yes
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        finish_typing()
-        if not self.files.may_leave():
+        if not (self._may_drop_exports() and self.files.may_leave()):
             event.ignore()
             return
         self._remember_layout()

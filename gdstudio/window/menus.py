@@ -5,19 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar
 
+from gdstudio.editors.form import finish_typing
 from gdstudio.i18n import _
 from gdstudio.window.actions import KEYS, MENUS, Command, Submenu
 
 if TYPE_CHECKING:
     from gdstudio.window.main_window import MainWindow
-
-
-def finish_typing() -> None:
-    """A number that was typed but not yet entered counts, before a command reads the lesson."""
-    if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
-        field.editingFinished.emit()
 
 
 class Menus(QObject):

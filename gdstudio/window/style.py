@@ -26,7 +26,7 @@ def palette(look: Look) -> QPalette:
 
 def style_sheet(look: Look) -> str:
     t, icons, knob = look.theme, (RESOURCES / "icons").as_posix(), look.px(8)
-    tint = shade(t.accent, 0.15).name(QColor.NameFormat.HexArgb)
+    tint, faint = (color.name(QColor.NameFormat.HexArgb) for color in (shade(t.accent, 0.15), shade(t.muted, 0.45)))
     return f"""
     {f"* {{ font-size: {look.px(13)}px; }}" * (look.scale != 1)}
     QMenuBar {{ background: {t.panel}; border-bottom: 1px solid {t.border}; }}
@@ -66,6 +66,7 @@ def style_sheet(look: Look) -> str:
     QTabWidget::pane {{ border: none; }}
     QTabBar::tab {{ padding: {look.px(6)}px {look.px(7)}px; color: {t.muted}; border-bottom: 2px solid transparent; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.accent}; }}
+    QTabBar::tab:disabled {{ color: {faint}; }}
     QTabBar::tab:hover, QTabBar::tab:focus {{ background: {tint}; }}
     QSlider {{ min-height: {2 * knob + 4}px; }}
     QSlider::groove:horizontal {{ height: 4px; background: {t.border}; border-radius: 2px; }}

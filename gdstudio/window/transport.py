@@ -83,9 +83,7 @@ class Transport(QFrame):
             # A fixed size spares the window a new layout at every step.
             width = text_width(widest.translate(str.maketrans("123456789", "0" * 9)), self._look.font())
             self._step.setFixedSize(round(width) + self._look.px(12), self._look.px(20))
-            self._pace.setText(
-                _("{speed} steps/s").format(speed=number_text(speed, 2) if speed < 100 else round(speed))
-            )
+            self._pace.setText(_("{speed} steps/s").format(speed=number_text(speed, 2) if speed < 10 else round(speed)))
             self._speed.show_value(Key("speed", "", speed, usual=(0.5, max(60, scene.steps)), logarithmic=True), speed)
         self._show_step()
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu
 
 from gdstudio.i18n import N_, _
-from gdstudio.lesson.view import Orbit
 from gdstudio.session.session import Session
 
 LOSS_AXES = {"log": N_("Log"), "linear": N_("Linear scale"), "excess": N_("Above minimum")}
@@ -56,4 +55,7 @@ def fill_layers_menu(menu: QMenu, session: Session) -> None:
 
 
 def reset_view(session: Session) -> None:
-    session.look(zoom=None, orbit=Orbit(), map=session.scene.view.map.but(range=None))
+    home, shown = session.document.home, session.scene.view.map
+    session.look(
+        zoom=None, orbit=home.orbit, map=shown.but(range=home.map.range if shown.over == home.map.over else None)
+    )

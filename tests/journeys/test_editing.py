@@ -13,6 +13,7 @@ from gdstudio.engine.optimizers import OPTIMIZERS
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.lesson.file import preset_names
 from gdstudio.lesson.library import problem_scene
+from gdstudio.lesson.model import Lesson
 from tests.driver import LEFT, RIGHT
 from tests.scenes import FIVE_POINTS, curve, scene
 
@@ -103,13 +104,38 @@ def test_every_method_can_be_chosen_and_shows_its_rule(studio):
             user.choose(name, kind)
             assert getattr(user.scene.run[0], name).kind == kind
             view = user.find(f"{name} rule")
-            assert len(view.formulas) == len(view.lines) > 0
+            assert len(view.rows) == len(view.lines) > 0
 
 
-def test_a_deeply_nested_formula_is_typeset(studio):
+@pytest.mark.parametrize("name", ["ackley", "beale"])
+def test_a_long_formula_is_broken_into_rows_that_can_be_read(studio, name):
+    user = studio(problem_scene(name))
+    user.tab("Problem")
+    view = user.find("problem formula")
+    assert len(view.rows) > 1
+    assert all(size >= 11 and box.width * size < view.width() + 1 for box, size in view.rows)
+
+
+def test_a_formula_that_cannot_fit_is_left_out_and_not_cut_short(studio):
     user = studio(scene(problem=curve("1+x(" * 30 + "1" + ")" * 30)))
     user.tab("Problem")
-    assert len(user.find("problem formula").formulas) == 1
+    view = user.find("problem formula")
+    assert view.lines
+    assert not view.rows
+
+
+def test_a_refused_model_leaves_nothing_behind_for_the_next_scene(studio):
+    first, second = scene(problem=FIVE_POINTS | {"model": "1000*w*x + b"}), scene({"rate": 0.01}, problem=FIVE_POINTS)
+    rates = []
+    for slips in (False, True):
+        user = studio(Lesson.of(scene=[first, second]))
+        user.tab("Problem")
+        if slips:
+            user.enter("formula", "(")
+        user.command("Next scene")
+        user.enter("formula", "1000*w*x + b")
+        rates.append(user.scene.run[0].rate)
+    assert rates[0] == rates[1] < 0.0001
 
 
 def test_a_refused_choice_is_explained_and_put_back(studio):
@@ -134,11 +160,12 @@ def test_a_schedule_is_typed_or_drawn(studio):
 
 def test_the_limit_is_marked_and_one_click_sets_the_best_rate(studio):
     user = studio()
-    assert user.session.snapshot.limit.label == "stability limit: 0.032633"
+    assert user.pane("rate").figure.caption == "stability limit: 0.032633"
     user.press("more")
     user.press("best rate")
     assert user.scene.run[0].rate == pytest.approx(0.030858, abs=5e-7)
-    assert "local" in studio(problem_scene("rosenbrock")).session.snapshot.limit.label
+    assert "local" in studio(problem_scene("rosenbrock")).pane("rate").figure.caption
+    assert studio(scene(problem=curve("80000*x^2"))).pane("rate").figure.caption == "stability limit: 1.25e−5"
 
 
 def test_a_branch_shares_the_past_and_a_ghost_stays_behind(studio):

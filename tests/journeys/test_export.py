@@ -1,7 +1,7 @@
 """Taking pictures, films and handouts away from the window."""
 
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from tests.driver import pixels
 from tests.export.exported import count, pdf_text, rendered
@@ -69,6 +69,16 @@ def test_cancelling_or_quitting_leaves_no_file(studio, out, leave):
     assert list(out.iterdir())
     leave(app)
     app.until(lambda: not app.session.jobs.busy)
+    assert not list(out.iterdir())
+
+
+def test_closing_asks_before_it_gives_up_an_export(studio, out, monkeypatch):
+    app, replies = studio(scene(speed=0.1)), [QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No]
+    monkeypatch.setattr(QMessageBox, "question", lambda *given: replies.pop())
+    export(app, out / "race.gif", kind="animation")
+    assert not app.window.close()
+    assert app.messages == ["Writing race.gif…"]
+    assert app.window.close()
     assert not list(out.iterdir())
 
 

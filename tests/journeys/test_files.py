@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QProgressDialog, QPushButton, QSplitter, QWidget
 
 from gdstudio import api
@@ -272,3 +273,27 @@ def test_no_work_begins_in_a_window_that_was_closed(studio):
     user.window.close()
     user.window.tune()
     assert not user.session.jobs.busy
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Space, Qt.Key.Key_Return])
+def test_a_stray_key_does_not_cancel_a_save(studio, path, request, key):
+    user = studio(path)
+    user.enter("rate", "0.3")
+    disk = request.getfixturevalue("slow_disk")
+
+    def press(dialog):
+        QTest.qWaitForWindowActive(dialog)
+        QTest.keyClick(dialog.windowHandle(), key)
+        disk.set()
+
+    when_waiting(press)
+    user.command("Save")
+    assert not user.window.isWindowModified()
+
+
+def test_a_number_that_is_still_being_typed_is_asked_about_before_another_lesson_opens(studio, path):
+    user = studio(path)
+    user.enter("rate", "0.3", finish=False)
+    answer(Button.Save)
+    user.submenu("Built-in lessons", "Momentum")
+    assert api.load(path).scene[0].run[0].rate == 0.3

@@ -169,3 +169,15 @@ def test_the_pickers_offer_the_selected_runs_settings(studio):
 def test_the_key_says_when_losses_lie_below_the_scale(studio, steps, floored):
     figure = mapped(studio, steps=steps, view={"map": {"over": ["rate"]}}).pane("map").figure
     assert any("or less" in entry.text for entry in figure._key(figure.measured, [])) == floored
+
+
+def test_reset_brings_back_the_range_that_the_lesson_gave_its_map(studio):
+    user = studio(scene(view={"main": "map", "map": {"over": ["rate"], "range": [[0.02, 0.24]]}}))
+    given = user.scene.view.map
+    user.command("Zoom in")
+    assert user.scene.view.map != given
+    user.key("0")
+    assert user.scene.view.map == given
+    user.choose("map across", "schedule.warmup")
+    user.key("0")
+    assert user.scene.view.map.range is None

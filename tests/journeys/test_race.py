@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from gdstudio import api
 from gdstudio.lesson.model import Lesson
 from tests.driver import painted
-from tests.scenes import scene
+from tests.scenes import FIVE_POINTS, curve, scene
 
 
 def test_it_opens_on_the_comparison_already_drawn(studio):
@@ -192,3 +192,30 @@ def test_the_table_keeps_the_last_numbers_when_every_run_has_blown_up(studio):
 def test_the_hint_keeps_clear_of_the_start(studio):
     pane = studio(scene(start=[-2, -29], view={"range": [[-3, 3], [-30, 30]]})).pane("contour")
     assert pane.extra_marks()[0].rect.bottom() < pane.figure.start_pixel[1] - 12
+
+
+def test_the_log_tab_is_off_while_losses_are_negative(studio):
+    user = studio(Lesson.of(scene=[scene(problem=curve("x^2 - 5")), scene()]))
+    tabs = user.find("loss_axis tabs")
+
+    def shown():
+        user.settle()
+        return tabs.tabText(tabs.currentIndex()), tabs.isTabEnabled(0), user.pane("loss").figure.frame.y.logarithmic
+
+    assert shown() == ("Linear scale", False, False)
+    assert "Above minimum" in tabs.tabToolTip(0)
+    assert not user.session.document.can_undo
+    user.tab("Above minimum")
+    assert shown() == ("Above minimum", False, True)
+    user.command("Next scene")
+    assert shown() == ("Log", True, True)
+
+
+@pytest.mark.parametrize(("intercept", "half"), [(500, 0), (-500, 1), (1e100, 0)])
+def test_a_line_that_misses_the_fit_pane_is_pointed_to(studio, intercept, half):
+    user = studio(scene({"color": "#ff0000"}, problem=FIVE_POINTS, start=[0, intercept]), step=0)
+    plot = user.pane("fit").figure.frame
+    red = (user.picture("fit")[plot.top : plot.top + plot.height] == (0, 0, 255)).all(axis=2)
+    halves = [part.sum() for part in np.array_split(red, 2)]
+    assert halves[half] > 20
+    assert not halves[1 - half]

@@ -8,6 +8,7 @@ from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 from PySide6.QtTest import QTest
 
 from gdstudio.figures.surface_camera import TALL
+from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.view import Orbit
 from tests.driver import LEFT, painted, pixels
 from tests.scenes import curve, scene
@@ -197,3 +198,16 @@ def test_a_run_that_starts_outside_the_box_has_no_marker_there(studio):
     user = studio(scene({}, {"start": [0.5, 50]}, view={"main": "surface", "range": [[-2, 2], [-3, 3]]}))
     user.settle()
     assert all(np.isfinite(mark.rect.getRect()).all() for mark in user.pane("surface").figure.marks(0))
+
+
+def test_reset_brings_back_the_camera_that_the_scene_was_opened_with(studio):
+    first, second = (on_surface(view={"orbit": {"azimuth": azimuth}}) for azimuth in (-100, 20))
+    user = studio(Lesson.of(scene=[first, second]))
+    user.key("Shift+Left", "Ctrl+R", "Ctrl+PgDown", "Shift+Up", "Ctrl+PgUp")
+    user.tab("Scenes")
+    user.press("down")
+    assert user.scene.view.orbit != first.view.orbit
+    user.key("0")
+    assert user.scene.view.orbit == first.view.orbit
+    user.key("Ctrl+PgUp", "0")
+    assert user.scene.view.orbit == second.view.orbit
