@@ -26,7 +26,6 @@ def _main_without_terminal() -> int:
     with redirect_stderr(io.StringIO()) as errors:
         status = main()
     if status == BAD_INPUT:
-        prepare_platform()
         from PySide6.QtCore import Qt
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication, QMessageBox
@@ -47,6 +46,7 @@ if __name__ == "__main__":
         os.add_dll_directory(str(stand_ins))
     # A process that works apart must start like the first, since the bundle's library path is gone by then.
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+    prepare_platform()
     multiprocessing.freeze_support()
     # Windows gives a windowed program no streams; on Linux the desktop entry sets the variable.
     from_desktop = sys.stderr is None or os.environ.pop("GDSTUDIO_FROM_DESKTOP", "") == "1"
