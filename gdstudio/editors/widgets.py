@@ -23,10 +23,15 @@ def icon(name: str, color: str) -> QIcon:
     return QIcon(QPixmap.fromImage(image))
 
 
+def tooltip(text: str) -> str:
+    """Qt wraps only HTML, and takes anything with a tag for it."""
+    return f"<span>{html.escape(text)}</span>" if "<" in text or len(text) > 60 else text
+
+
 def describe(widget: QWidget, text: str) -> None:
     """The tooltip and the accessible name."""
     widget.setAccessibleName(text)
-    widget.setToolTip(f"<span>{html.escape(text)}</span>" if "<" in text or len(text) > 60 else text)
+    widget.setToolTip(tooltip(text))
 
 
 def tool_button(look: Look, name: str, text: str, action: Callable[[], object] | None = None) -> QToolButton:

@@ -13,6 +13,7 @@ from gdstudio.figures.look import Look
 from gdstudio.i18n import _
 from gdstudio.progress import Progress, Work
 from gdstudio.session.jobs import Jobs
+from gdstudio.window.style import style_sheet
 
 _WIDTH, _ABOVE_BOTTOM = 620, 100
 _SHOWN_MS, _MS_PER_CHARACTER = 6000, 80
@@ -23,6 +24,8 @@ class Banner(QFrame):
         super().__init__(owner.window)
         self.setObjectName("banner")
         self._owner = owner
+        if owner.look.scale != 1:
+            self.setStyleSheet(style_sheet(owner.look))
         self.label = plain_label(text[:900], wrap=True)
         self.label.setMinimumWidth(1)
         self.bar = QProgressBar(textVisible=False, maximum=1000)
@@ -96,7 +99,8 @@ class Banners:
         return banner
 
     def arrange(self) -> None:
-        width, bottom = min(_WIDTH, self.window.width() - 40), self.window.height() - _ABOVE_BOTTOM
+        width = min(self.look.px(_WIDTH), self.window.width() - 40)
+        bottom = self.window.height() - self.look.px(_ABOVE_BOTTOM)
         for banner in self.shown:
             height = max(banner.heightForWidth(width), banner.minimumSizeHint().height())
             banner.setGeometry((self.window.width() - width) // 2, bottom - height, width, height)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedLayout, QTabBar, QToolButton, QWidget
 
-from gdstudio.editors.widgets import column, icon, row, tool_button
+from gdstudio.editors.widgets import column, icon, row, tool_button, tooltip
 from gdstudio.figures.catalogue import pane_title, suits
 from gdstudio.figures.look import Look
 from gdstudio.i18n import _
@@ -111,7 +111,7 @@ class Card(QWidget):
             with QSignalBlocker(self._tabs):
                 self._tabs.setTabEnabled(index, suited)
             hint = _("These losses do not fit a log scale. “Above minimum” has one that takes negative losses.")
-            self._tabs.setTabToolTip(index, "" if suited else hint)
+            self._tabs.setTabToolTip(index, "" if suited else tooltip(hint))
             self._refresh()
 
     def show_enlarged(self, enlarged: bool) -> None:

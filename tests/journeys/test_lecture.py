@@ -263,3 +263,12 @@ def test_the_words_of_earlier_scenes_are_freed(studio):
         user.key(key)
     gc.collect()
     assert [prose() for prose in shown] == [None] * 3
+
+
+def test_a_message_grows_with_the_presentation(studio):
+    user, sizes = studio(), []
+    for __ in range(2):
+        user.session.notified.emit("Mind the step.")
+        sizes.append(user.window.banners.shown[0].label.font().pixelSize())
+        user.key("F5")
+    assert sizes[0] < sizes[1]
