@@ -4,7 +4,7 @@ import importlib.util
 import subprocess
 import sys
 
-PARTS = [["frames"], ["window"], ["window", "--scale", "2", "first", "8 ×"], ["commands"], ["maps"]]
+PARTS = [["frames"], ["window"], ["window", "--scale", "2", "first", "8 ×"], ["errands"], ["commands"], ["maps"]]
 PARTS += [["stepping"]] if importlib.util.find_spec("torch") else []
 
 missed = []
