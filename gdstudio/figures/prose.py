@@ -6,7 +6,16 @@ from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QFont, QImage, QPainter, QTextCharFormat, QTextCursor, QTextDocument, QTextImageFormat
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+)
 
 from gdstudio.figures.typeset import Formula, typeset
 from gdstudio.lesson.model import Scene
@@ -15,6 +24,7 @@ from gdstudio.progress import Progress, Work
 _MATHEMATICS = re.compile(r"\$\$(.+?)\$\$|(?<![\\$])\$(?=\S)([^$\n]*?[^\s$\\])\$(?!\d)", re.DOTALL)
 _STAND_IN = "\ue000"
 _MOST_FORMULAS = 40
+_DEEP = 1.25  # times the text's descent
 _MATH_SIZE = 1.12  # the mathematical typeface looks smaller than the text's
 
 
@@ -51,24 +61,32 @@ class Prose(QTextDocument):
             if not (cursor := self.find(_STAND_IN)).isNull():
                 self._insert(cursor, formula, color, pixel_ratio) if formula else cursor.insertText(source)
 
+    def _stand(self, ascent: float, descent: float) -> tuple[QTextCharFormat.VerticalAlignment, int, float]:
+        """The alignment and height of a picture, and the top of the formula in it, that put it on the baseline."""
+        text = QFontMetricsF(self.defaultFont())
+        if descent <= _DEEP * text.descent():  # Qt sets this picture's foot level with the text's
+            below = max(descent, text.descent())
+            height = math.ceil(ascent + below)
+            return QTextCharFormat.VerticalAlignment.AlignBaseline, height, height - below - ascent
+        # Qt centres this one on its line, whose middle is a little above the baseline if the picture fills it.
+        lift = text.xHeight() / 4
+        half = math.ceil(max(ascent - lift, text.ascent() - lift, descent + lift))
+        return QTextCharFormat.VerticalAlignment.AlignMiddle, 2 * half, half + lift - ascent
+
     def _insert(self, cursor: QTextCursor, formula: Formula, color: str, ratio: float) -> None:
         size = self.defaultFont().pixelSize() * _MATH_SIZE
-        # Qt centres a picture a little above the baseline, so the formula is padded to be even about that line.
-        lift = 0.125 * size
-        half = math.ceil(max(formula.ascent * size - lift, formula.descent * size + lift))
+        alignment, height, top = self._stand(formula.ascent * size, formula.descent * size)
         width = math.ceil(formula.width * size)
-        picture = QImage(
-            math.ceil(width * ratio), math.ceil(2 * half * ratio), QImage.Format.Format_ARGB32_Premultiplied
-        )
+        picture = QImage(math.ceil(width * ratio), math.ceil(height * ratio), QImage.Format.Format_ARGB32_Premultiplied)
         picture.setDevicePixelRatio(ratio)
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
-            formula.paint(painter, 0, half + lift - formula.ascent * size, size, color)
+            formula.paint(painter, 0, top, size, color)
         image = QTextImageFormat()
         image.setName(f"formula:{len(self._pictures)}")
         image.setWidth(width)
-        image.setHeight(2 * half)
-        image.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        image.setHeight(height)
+        image.setVerticalAlignment(alignment)
         self._pictures[image.name()] = picture
         cursor.insertImage(image)
 

@@ -272,3 +272,11 @@ def test_a_message_grows_with_the_presentation(studio):
         sizes.append(user.window.banners.shown[0].label.font().pixelSize())
         user.key("F5")
     assert sizes[0] < sizes[1]
+
+
+@pytest.mark.parametrize("latex", ["x", "x^2", r"x\phantom{y}", r"x\phantom{\frac{1}{y}}"])
+def test_mathematics_in_the_notes_stands_on_the_baseline(studio, latex):
+    words = studio(scene(notes=f"${latex}$ xxxxxxxxxxxxxxxx")).find("words")
+    ink = pixels(words.viewport().grab().toImage()).max(axis=2) < 140
+    formula, text = (part.any(axis=1).nonzero()[0][-1] for part in (ink[:, :8], ink[:, 50:]))
+    assert abs(formula - text) <= 1
