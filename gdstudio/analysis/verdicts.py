@@ -18,6 +18,7 @@ from gdstudio.engine.status import NEAR
 from gdstudio.engine.track import LOSS, RATE, X, Y
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 
 Kind = Literal[
     "converged",
@@ -64,7 +65,7 @@ def verdict(race: Race, run: int, landscape: Landscape) -> Verdict:
 
 
 def _number(value: float) -> str:
-    return f"{value:.5g}".replace("-", "−")
+    return number_text(value, 5)
 
 
 def _no_progress(since: int) -> Verdict:

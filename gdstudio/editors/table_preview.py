@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
 )
 
 from gdstudio.errors import InputError
-from gdstudio.figures.text import number_text
 from gdstudio.i18n import _, ngettext
+from gdstudio.numerals import number_text
 from gdstudio.tables import ENCODINGS, AmbiguousNumberError, Points, Table, parse_table, read_table
 
 _ROWS_SHOWN = 50

@@ -6,7 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from gdstudio.figures.look import Look, pen
-from gdstudio.figures.text import draw_text, elided, number_text, text_width
+from gdstudio.figures.text import draw_text, elided, text_width
+from gdstudio.numerals import number_text
 
 # The room that it needs to the right of the plot.
 BAR_MARGIN = 72

@@ -19,10 +19,11 @@ from gdstudio.figures.look import pen
 from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, label_mark, line_marks, marker_mark
 from gdstudio.figures.segments import clipped, inside, joined
-from gdstudio.figures.text import draw_text, elided, number_text, text_width
+from gdstudio.figures.text import draw_text, elided, text_width
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
 from gdstudio.lesson.view import Span
+from gdstudio.numerals import number_text
 from gdstudio.session.snapshot import Hover
 
 # Points beyond these many are drawn small, and only a sample of them.

@@ -8,9 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gdstudio.figures.look import Look, pen
-from gdstudio.figures.text import draw_text, elided, number_text, power_of_ten, text_width, title_less
+from gdstudio.figures.text import draw_text, elided, power_of_ten, text_width, title_less
 from gdstudio.formula.functions import Numbers
 from gdstudio.lesson.view import Span
+from gdstudio.numerals import number_text
 
 _LARGEST = 1e150  # times the finest zoom, this still fits in a float
 

@@ -9,9 +9,9 @@ from gdstudio.figures.layers_arrows import stretch
 from gdstudio.figures.look import Look, pen
 from gdstudio.figures.marks import Mark, line_marks
 from gdstudio.figures.segments import holds, joined
-from gdstudio.figures.text import number_text
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 
 _TURN = np.linspace(0, 2 * np.pi, 73)[:, None]
 

@@ -11,8 +11,9 @@ from gdstudio.figures.figure import Figure
 from gdstudio.figures.look import Look, pen
 from gdstudio.figures.markers import run_marker
 from gdstudio.figures.marks import Mark
-from gdstudio.figures.text import draw_text, elided, number_text, text_width
+from gdstudio.figures.text import draw_text, elided, text_width
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 from gdstudio.session.snapshot import Snapshot
 
 _ENTRY_HEIGHT, _NARROWEST, _WIDEST, _MOST_ROWS = 38, 150, 320, 3
@@ -94,7 +95,7 @@ class LegendFigure(Figure):
     def _paint_reading(self, run: int, step: int, painter: QPainter) -> None:
         look, cell, (loss, summary) = self.look, self.entries[run], self.reading(run, step)
         right, y = cell.right() - look.px(4), cell.top() + look.px(29)
-        failed = summary and self.snapshot.race.outcome(run).status in ("diverged", "undefined")
+        failed = summary and self.snapshot.race.outcome(run).failed
         # From roomy to tight. At last the loss goes: the verdict matters more, and the table has the loss too.
         for indent, size, number in ((30, 12, loss), (2, 12, loss), (2, 11, loss), (30, 12, ""), (2, 11, "")):
             left, font = cell.left() + look.px(indent), look.font(size)

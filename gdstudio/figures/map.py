@@ -20,9 +20,10 @@ from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, line_marks, marker_mark
 from gdstudio.figures.placeholder import paint_placeholder
 from gdstudio.figures.segments import clipped, holds, joined
-from gdstudio.figures.text import draw_text, elided, number_text
+from gdstudio.figures.text import draw_text, elided
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 
 if TYPE_CHECKING:
     from gdstudio.analysis.maps import OutcomeMap

@@ -18,8 +18,9 @@ from gdstudio.figures.map import MapFigure
 from gdstudio.figures.map_scale import final_title
 from gdstudio.figures.markers import Marker
 from gdstudio.figures.marks import Mark, label_mark, marker_mark, ring_mark
-from gdstudio.figures.text import name_text, number_text
+from gdstudio.figures.text import name_text
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 
 _TRAIL_BLOCKS = 150  # a longer trail is thinned to the extremes of this many stretches
 

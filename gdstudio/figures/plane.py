@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtGui import QPainter
 
+from gdstudio.engine.fields import in_plane
 from gdstudio.figures.figure import Need
 from gdstudio.figures.look import pen
 from gdstudio.figures.markers import Marker
@@ -58,7 +59,7 @@ class PlaneFigure(TrailFigure):
 
     @cached_property
     def start_pixel(self) -> tuple[float, float]:
-        x, y = (*self.scene.start, 0.0)[:2]
+        x, y = in_plane(self.scene.start)
         return self.pixel_at(x, y, float(self.snapshot.objective.shown.values(x, y)))
 
     @cached_property

@@ -16,9 +16,10 @@ from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, marker_mark
 from gdstudio.figures.segments import holds
 from gdstudio.figures.series import SeriesFigure
-from gdstudio.figures.text import draw_text, elided, number_text, text_width
+from gdstudio.figures.text import draw_text, elided, text_width
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 
 _LOG_ABOVE = 40  # the ratio of one run's highest rate to another's
 _LIMIT_SHOWN_UP_TO = 2.5  # times the highest rate

@@ -11,8 +11,9 @@ from gdstudio.figures.markers import run_marker
 from gdstudio.figures.marks import Mark
 from gdstudio.figures.placeholder import paint_placeholder
 from gdstudio.figures.scrolled import ScrolledFigure
-from gdstudio.figures.text import draw_text, elided, number_text, text_width
+from gdstudio.figures.text import draw_text, elided, text_width
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 
 if TYPE_CHECKING:
     from gdstudio.analysis.scores import Score, Scoreboard
@@ -152,7 +153,7 @@ class ScoresFigure(ScrolledFigure):
             top = max(rect.top() + look.px(8), y - self._reason_height(reason, right - left) / 2)
         else:
             top += look.px(17)
-        failed = reason and self.snapshot.race.outcome(score.run).status in ("diverged", "undefined")
+        failed = reason and self.snapshot.race.outcome(score.run).failed
         font = look.font(12, bold=self._wide)
         draw_text(painter, left, top, elided(summary, font, right - left), font, theme.danger if failed else theme.ink)
         if explained:

@@ -12,8 +12,8 @@ from gdstudio.engine.fields import Field
 from gdstudio.figures.frame import Axis
 from gdstudio.figures.relief import Ranges, Relief, quick_relief
 from gdstudio.figures.segments import joined
-from gdstudio.figures.text import number_text
 from gdstudio.formula.functions import Array
+from gdstudio.numerals import number_text
 
 WIRES = 12  # meshes have a multiple of this many cells each way, so that the wires stay put when one is refined
 _SURVEY = 65, 65

@@ -10,8 +10,9 @@ from gdstudio.figures.figure import Figure
 from gdstudio.figures.look import pen, shade
 from gdstudio.figures.markers import run_marker
 from gdstudio.figures.marks import Mark
-from gdstudio.figures.text import draw_text, elided, name_text, number_text, text_width
+from gdstudio.figures.text import draw_text, elided, name_text, text_width
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 from gdstudio.session.snapshot import Hover
 
 

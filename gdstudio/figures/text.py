@@ -1,20 +1,14 @@
 """Plain text and numbers on a picture. Nothing here reads markup."""
 
-import math
 import re
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
+from gdstudio.numerals import number_text
+
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def number_text(value: float, digits: int = 4) -> str:
-    if math.isnan(value):
-        return "–"
-    mantissa, __, exponent = f"{value + 0.0:.{digits}g}".partition("e")
-    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
 
 
 def title_less(title: str, offset: float) -> str:

@@ -16,10 +16,11 @@ from gdstudio.figures.frame import Frame
 from gdstudio.figures.look import pen
 from gdstudio.figures.markers import Marker, run_marker
 from gdstudio.figures.marks import Mark, label_mark, line_marks, marker_mark, ring_mark
-from gdstudio.figures.text import name_text, number_text
+from gdstudio.figures.text import name_text
 from gdstudio.figures.tints import mixed
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
+from gdstudio.numerals import number_text
 from gdstudio.session.snapshot import Hover
 
 _TOGETHER_UP_TO = 8  # steps; this few are placed for all runs in one go

@@ -9,10 +9,10 @@ from PySide6.QtCore import QPointF, Qt
 from gdstudio.analysis.setup import with_problem
 from gdstudio.errors import InputError
 from gdstudio.figures.marks import Mark, label_mark
-from gdstudio.figures.text import number_text
 from gdstudio.formula.functions import Array
 from gdstudio.i18n import _
 from gdstudio.lesson.edits import with_view
+from gdstudio.numerals import number_text
 from gdstudio.panes.gestures import GripPane
 
 

@@ -6,10 +6,11 @@ from gdstudio.editors.sliders import JumpSlider, ValueSlider
 from gdstudio.editors.widgets import describe, icon, plain_label, row, tool_button
 from gdstudio.engine.methods import Key
 from gdstudio.figures.look import Look
-from gdstudio.figures.text import number_text, text_width
+from gdstudio.figures.text import text_width
 from gdstudio.i18n import _
 from gdstudio.lesson.edits import extended
 from gdstudio.lesson.limits import MAX_STEPS
+from gdstudio.numerals import number_text
 from gdstudio.session.session import Session
 
 
