@@ -19,6 +19,12 @@ def _english(monkeypatch):
     set_language("en")
 
 
+@pytest.fixture(autouse=True)
+def _plain_interpreters(monkeypatch):
+    """Starting a worker process sets this, and the scripts in `packaging` need their own folder."""
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+
+
 @pytest.fixture
 def studio(qtbot, tmp_path):
     """Opens the real window: `studio("schedules", scene=2)`, or with a Scene, a Lesson or a path."""

@@ -15,7 +15,7 @@ from gdstudio.progress import Progress, Work
 Ranges = tuple[Span, Span]
 
 _LEVELS = 13
-_QUICK_WORK = 1_500_000  # cells × rows that fit in a frame
+_QUICK_WORK = 800_000  # cells × rows that fit in a frame
 _SLICE_WORK = 2_000_000
 _FULL_WORK = 1_500_000_000
 _TALLEST = 1e300

@@ -10,8 +10,8 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from gdstudio.paths import RESOURCES
-from gdstudio.session.collector import collect_on_gui_thread
 from gdstudio.session.document import Document
+from gdstudio.session.interpreter import favour_gui_thread
 from gdstudio.window.appearance import apply_language
 from gdstudio.window.crash import report_errors
 from gdstudio.window.main_window import MainWindow
@@ -70,7 +70,7 @@ def run(document: Document, opening: Opening) -> None:
     application.setStyle("Fusion")
     application.setDesktopFileName("gdstudio")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
-    collect_on_gui_thread()
+    favour_gui_thread()
     window = application.window = open_window(document, opening, state_folder())
     report_errors(state_folder(), window.session.notified.emit)
     gc.freeze()  # what start-up made lives as long as the program, so no collection need look at it again

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 from gdstudio.editors.table_preview import TablePreview
 from gdstudio.export.request import ANIMATIONS, PICTURES, TEXTS, Handout
 from gdstudio.lesson.library import lesson_groups
-from gdstudio.session.collector import collect_on_gui_thread
+from gdstudio.session.interpreter import favour_gui_thread
 from gdstudio.window.exporting import screen_shot, start_export
 from tests.driver import Driver
 from tests.speed.display import Display
@@ -141,7 +141,7 @@ def main(words):
     with Display() as display, tempfile.TemporaryDirectory() as folder:
         os.environ.update(display.environment)
         application = QApplication([])
-        collect_on_gui_thread()
+        favour_gui_thread()
         if not words or "course" in words:
             time_course(Path(folder))
         for name in (name for name in TIMED if not words or any(word in name for word in words)):

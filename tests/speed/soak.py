@@ -22,8 +22,8 @@ from gdstudio.figures.look import THEMES
 from gdstudio.i18n import LANGUAGES
 from gdstudio.lesson.library import lesson_names, locate
 from gdstudio.session import playback
-from gdstudio.session.collector import collect_on_gui_thread
 from gdstudio.session.document import Document
+from gdstudio.session.interpreter import favour_gui_thread
 from tests.driver import Driver
 
 FRAMES, FRAMES_PER_SCENE, FRAMES_PER_RACE = 200_000, 200, 80
@@ -88,7 +88,7 @@ class Lecture:
 def main(frames):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application, errors = QApplication([]), []
-    collect_on_gui_thread()
+    favour_gui_thread()
 
     def fail(kind, error, trace):
         errors.append(error)

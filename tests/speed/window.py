@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 
 from gdstudio.lesson.edits import with_run
 from gdstudio.lesson.library import problem_scene
-from gdstudio.session.collector import collect_on_gui_thread
+from gdstudio.session.interpreter import favour_gui_thread
 from tests.driver import LEFT, Driver, pump
 from tests.speed.display import Display
 from tests.speed.maps import SCENE as MAPPED
@@ -201,7 +201,7 @@ def main(words):
     with Display() as display, tempfile.TemporaryDirectory() as folder:
         os.environ.update(display.environment, QT_SCALE_FACTOR=str(scale))
         application, met = QApplication([]), True
-        collect_on_gui_thread()
+        favour_gui_thread()
         for name in (name for name in SCENES if not words or any(word in name for word in words)):
             medians = time_scene(name, Path(folder), (1920 // scale, 1080 // scale))
             if name == "8 × 1,000" and scale == 1:

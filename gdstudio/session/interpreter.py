@@ -1,4 +1,4 @@
-"""Garbage collection on the GUI thread only: a Qt object that is collected on a worker thread crashes the program."""
+"""The interpreter's settings for a window with threads working behind it."""
 
 import gc
 import sys
@@ -7,6 +7,8 @@ from PySide6.QtCore import QAbstractEventDispatcher
 
 # A few dead objects can hold long lists of numbers, which the collector's own counts do not see.
 _MOST_GROWTH = 100_000  # of Python's memory blocks, between two full collections
+# For the interpreter's lock. A frame asks for it hundreds of times, and Python's own 5 ms each add up to a stall.
+_LONGEST_WAIT_S = 0.0002
 
 
 class _Collector:
@@ -25,6 +27,7 @@ class _Collector:
             self._blocks = min(self._blocks, sys.getallocatedblocks())
 
 
-def collect_on_gui_thread() -> None:
-    gc.disable()
+def favour_gui_thread() -> None:
+    sys.setswitchinterval(_LONGEST_WAIT_S)
+    gc.disable()  # a Qt object that is collected on a worker thread crashes the program
     QAbstractEventDispatcher.instance().aboutToBlock.connect(_Collector())
