@@ -2,19 +2,21 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
 
 from gdstudio import tables
 from gdstudio.editors.data_sources import DataSources
 from gdstudio.editors.form import finish_typing
+from gdstudio.editors.widgets import column
 from gdstudio.figures.look import Look
 from gdstudio.i18n import _
 from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
 from gdstudio.window.appearance import apply_language, apply_theme, resolve_theme
+from gdstudio.window.arrangement import Arrangement
 from gdstudio.window.banner import Banners
 from gdstudio.window.fair_race import start_fair_race
 from gdstudio.window.lesson_files import LessonFiles
@@ -45,63 +47,71 @@ class MainWindow(QMainWindow):
         self._recovery = Recovery(self.session, folder / "recovery")
         self.files = LessonFiles(self, self.session, self.preferences, self.banners, self._recovery)
         self.data = DataSources(self.session, self.look, self)
-        self._layout = dict(self.preferences.current.layout)
+        self._arrangement = Arrangement(self.preferences.current.layout)
         self._menus: Menus | None = None
+        self._studio: StudioView | None = None
         self._blank: QWidget | None = None
         self._windowed = Qt.WindowState.WindowNoState
-        self._sidebar_tab = 0
         self.session.changed.connect(self._show_title)
         self.session.notified.connect(self.banners.tell)
         self.session.offered.connect(lambda text, title, action: self.banners.tell(text, {title: action}))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
-        if not self.restoreGeometry(self._remembered("window")):
+        if not self._arrangement.place(self):
             room = self.screen().availableSize()
             self.resize(room * 0.9)
             if room.width() < _ROOMY_WIDTH:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-        self.toggle_presenting() if presenting else self.rebuild()
-
-    def _remembered(self, name: str) -> QByteArray:
-        return QByteArray.fromHex(self._layout.get(name, "").encode())
+        if presenting:
+            self.session.set_presenting(True)
+        self.rebuild()
+        if presenting:
+            self._follow_mode()
 
     def _remember_layout(self) -> None:
-        if isinstance(view := self.centralWidget(), StudioView):
-            view.board.toggle(None)
-            self._sidebar_tab = view.sidebar.currentIndex()
-            states = {each.objectName(): each.saveState() for each in view.findChildren(QSplitter)}
-            self._layout |= {
-                name: bytes(state.data()).hex() for name, state in (states | {"window": self.saveGeometry()}).items()
-            }
+        if self._studio and self._studio is self.view:
+            self._arrangement.note(self, self._studio)
 
     def rebuild(self) -> None:
-        """Widgets hold no state of their own, so a new theme, language or mode simply makes them again."""
+        """Widgets hold no state of their own, so a new theme or language simply makes them again."""
+        self._leave_view()
+        if old := self.takeCentralWidget():  # or it would be styled again, too
+            old.deleteLater()
+        look = self.data.look = Look(resolve_theme(self.preferences.current.theme))
+        apply_theme(look)
+        self.setStyleSheet(style_sheet(look))
+        if self._menus:
+            self._menus.remove()
+        self._menus, self._studio = Menus(self), None
+        self.setMenuBar(self._menus.bar)
+        self.setCentralWidget(holder := QWidget())
+        self._views = column(holder)
+        holder.show()
+        self._enter_view()
+
+    def _leave_view(self) -> None:
+        """The studio waits out a presentation, hidden, so that it is back at once and as it was left."""
         finish_typing()
         self._remember_layout()
         self.session.end_drag()
+        if self.centralWidget():
+            self.view.hide()
+            if self.view is not self._studio:
+                self.view.deleteLater()
+
+    def _enter_view(self) -> None:
         size, presenting = self.screen().size(), self.session.presenting
         scale = round(1.4 * min(size.width() / 1024, size.height() / 768) ** 0.75, 2) if presenting else 1
-        self.look = self.banners.look = Look(resolve_theme(self.preferences.current.theme), max(scale, 1))
-        if (sheet := style_sheet(Look(self.look.theme))) != self.styleSheet():
-            if old := self.takeCentralWidget():  # or it would be styled again, too
-                old.deleteLater()
-            apply_theme(self.look)
-            self.setStyleSheet(sheet)
-        self.data.look = Look(self.look.theme)
+        self.look = self.banners.look = Look(self.data.look.theme, max(scale, 1))
         if presenting:
             self.view = PresenterView(self.session, self.look, self.toggle_presenting)
             self.view.setStyleSheet(style_sheet(self.look))
         else:
-            self.view = StudioView(self.session, self.look, self.data, self.toggle_presenting, self.tune)
-            self.view.sidebar.setCurrentIndex(self._sidebar_tab)
-            for each in self.view.findChildren(QSplitter):
-                each.restoreState(self._remembered(each.objectName()))
-        if self._menus:
-            self._menus.remove()
-        self._menus = Menus(self)
-        self.setMenuBar(self._menus.bar)
-        self._menus.bar.setVisible(not presenting)
-        self.setCentralWidget(self.view)
+            self.view = self._studio = self._studio or self._arrangement.arrange(
+                StudioView(self.session, self.look, self.data, self.toggle_presenting, self.tune)
+            )
+        self._views.addWidget(self.view)
+        self.menuBar().setVisible(not presenting)
         self.view.show()
         # Or each pane would be painted at a passing size first.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
@@ -122,8 +132,12 @@ class MainWindow(QMainWindow):
     def toggle_presenting(self) -> None:
         self.unblank()
         self.banners.hush()
+        self._leave_view()
         self.session.set_presenting(not self.session.presenting)
-        self.rebuild()
+        self._enter_view()
+        self._follow_mode()
+
+    def _follow_mode(self) -> None:
         if self.session.presenting:
             self._windowed = self.windowState()
         self.setWindowState(Qt.WindowState.WindowFullScreen if self.session.presenting else self._windowed)
@@ -195,6 +209,6 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self._remember_layout()
-        self.preferences.set(layout=tuple(self._layout.items()))
+        self.preferences.set(layout=tuple(self._arrangement.states.items()))
         self.session.close()
         self._recovery.forget()

@@ -128,6 +128,19 @@ def test_scenes_are_added_worded_moved_and_deleted_and_all_of_it_is_undone(studi
     assert user.session.document.lesson == final
 
 
+def test_the_studio_is_back_as_it_was_left_and_shows_where_the_presentation_got_to(studio):
+    user = studio()
+    user.press("more")
+    user.command("Present")
+    user.command("Next scene")
+    assert not user.find("sidebar")
+    user.key("Esc")
+    user.settle()
+    assert user.find("best rate")
+    assert user.find("name").text() == user.scene.run[user.scene.selected].label
+    assert all(pane.figure.scene == user.session.document.lesson.scene[1] for pane in user.panes())
+
+
 def test_a_strangers_text_stays_text_and_loads_nothing(studio, tmp_path):
     picture = QImage(300, 60, QImage.Format.Format_RGB32)
     picture.fill("#ff00ff")
