@@ -113,7 +113,8 @@ def _setting_axis(name: str, setting: Setting, span: Span | None, cells: int) ->
     usual = key.usual
     if setting.value > 0 or not key.logarithmic:
         usual = min(usual[0], setting.value), max(usual[1], setting.value)
-    for wanted in (span or usual, usual):
+    # A value far below `least` has no usual span left.
+    for wanted in (span or usual, usual, (least, least + 1)):
         low, high = (float(min(max(end, least), most)) for end in wanted)
         if key.form == "whole":
             low, high = float(math.floor(low)), float(math.ceil(high))

@@ -181,3 +181,17 @@ def test_reset_brings_back_the_range_that_the_lesson_gave_its_map(studio):
     user.choose("map across", "schedule.warmup")
     user.key("0")
     assert user.scene.view.map.range is None
+
+
+@pytest.mark.parametrize("value", [5e-324, 1e-300, 1e-101, 1e100])
+@pytest.mark.parametrize("name", ["rate", "noise", "optimizer.eps", "schedule.min_rate"])
+def test_a_setting_at_its_extreme_has_a_map_and_a_slider(studio, name, value):
+    rate = max(value, 0.1) if name == "schedule.min_rate" else 0.1
+    plain = scene(
+        {"optimizer": "adam", "schedule": "cosine", "rate": rate}, view={"main": "map", "map": {"over": [name]}}
+    )
+    user = studio(run_settings(plain, 0)[name].apply(value))
+    user.settle()
+    low, high = user.pane("map").figure.frame.x.span
+    assert low < high
+    assert user.pane("map").figure.supplied

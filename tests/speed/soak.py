@@ -5,6 +5,7 @@ also gets edits, a map, the 3D surface, a presentation, another theme and anothe
 so the last quarter of the laps is compared with the second.
 """
 
+import ctypes
 import gc
 import os
 import sys
@@ -80,9 +81,13 @@ class Lecture:
             self.session.look(main="contour")  # a map at work would be counted in one lap and not in another
             while self.session.jobs.busy:
                 yield
+            resident = resident_mb()
+            # Freed memory that glibc has yet to give back varies by 30 MB from lap to lap, and would hide a leak.
+            ctypes.CDLL(None).malloc_trim(0)
             self.memory.append(resident_mb())
             self.objects.append(len(self.window.findChildren(QObject)))
-            print(f"{self.frames:8} frames {self.memory[-1]:7.1f} MB {self.objects[-1]:6} Qt objects", flush=True)
+            sizes = f"{resident:7.1f} MB resident {self.memory[-1]:7.1f} MB in use"
+            print(f"{self.frames:8} frames {sizes} {self.objects[-1]:6} Qt objects", flush=True)
 
 
 def main(frames):
