@@ -1,7 +1,7 @@
 """The application's theme and language, and what the system asks for."""
 
 from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from gdstudio.figures.look import THEMES, Look, Theme
@@ -21,6 +21,7 @@ def resolve_theme(name: str) -> Theme:
 
 def apply_theme(look: Look) -> None:
     QApplication.setPalette(palette(look))
+    QPixmapCache.clear()  # icons are kept by palette, and those of the old one are never used again
     if QApplication.font() != look.font():
         QApplication.setFont(look.font())
 

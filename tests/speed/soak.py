@@ -83,6 +83,7 @@ class Lecture:
                 yield
             resident = resident_mb()
             # Freed memory that glibc has yet to give back varies by 30 MB from lap to lap, and would hide a leak.
+            gc.collect()
             ctypes.CDLL(None).malloc_trim(0)
             self.memory.append(resident_mb())
             self.objects.append(len(self.window.findChildren(QObject)))
