@@ -106,9 +106,13 @@ class LossFigure(SeriesFigure):
     def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:
         """Beside its median, a run's own path is one sample among many, and is drawn fine."""
         banded = {self.look.run_color(self.scene, run).lower() for run in self.bands}
-        for stroke in super().strokes(first, last, draft=draft):
-            color = stroke.pen.color().name() if banded else ""
-            yield replace(stroke, pen=pen(color, self.look.scale, 0.4)) if color in banded else stroke
+
+        def fine(stroke: Stroke) -> Stroke:
+            color = stroke.pen.color().name()
+            return replace(stroke, pen=pen(color, self.look.scale, 0.4)) if color in banded else stroke
+
+        strokes = super().strokes(first, last, draft=draft)
+        return map(fine, strokes) if banded else strokes
 
     def backdrop_key(self) -> Hashable:
         return super().backdrop_key(), tuple(self.look.run_color(self.scene, run) for run in self.bands)

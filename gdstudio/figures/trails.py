@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ from gdstudio.numerals import number_text
 from gdstudio.session.snapshot import Hover
 
 _TOGETHER_UP_TO = 8  # steps; this few are placed for all runs in one go
+_PLACED_AHEAD = 60  # steps
 _DASH_PERIOD = 6  # line widths
 _DRAFT_POINTS = 12_000
 _SEARCH_POINTS = 100_000
@@ -39,9 +40,23 @@ def _dashed(line: QPen, share: float) -> QPen:
     return line
 
 
+class _Stretch(NamedTuple):
+    """The racing runs over some steps, in pixels."""
+
+    first: int
+    last: int
+    # [run, step]
+    x: Array
+    y: Array
+    lines: Array
+    # No run leaves the plot.
+    inside: bool
+
+
 class TrailFigure(Figure):
     # For a plot against the step: the row of the history that it shows.
     series: ClassVar[int | None] = None
+    _stretch: _Stretch | None = None
 
     @cached_property
     def frame(self) -> Frame:
@@ -53,6 +68,15 @@ class TrailFigure(Figure):
 
     def place(self, history: Array, steps: NDArray[np.intp]) -> tuple[Array, Array]:
         return self.frame.to_pixels(*self.coordinates(history, steps))
+
+    def _covering(self, first: int, last: int) -> _Stretch:
+        """Placing many steps costs hardly more than placing one, so most frames find theirs ready."""
+        if not (self._stretch and self._stretch.first <= first and last <= self._stretch.last):
+            last = max(last, min(first + _PLACED_AHEAD, self.snapshot.reached))
+            x, y = self.place(self.snapshot.race.window(self.snapshot.racing, first, last), np.arange(first, last + 1))
+            inside = bool(segments.inside(x, y, self.bounds).all())
+            self._stretch = _Stretch(first, last, x, y, segments.joined(x, y), inside)
+        return self._stretch
 
     @cached_property
     def bounds(self) -> QRectF:
@@ -75,13 +99,18 @@ class TrailFigure(Figure):
         """Single steps can be seen: each gets a dot, and one that several runs share shows all their colours."""
         return self.scene.steps <= _SHORT_STEPS and len(self.snapshot.racing) <= _SHORT_RUNS
 
+    @cached_property
+    def _dot_spacing(self) -> tuple[int, list[int]]:
+        """Steps between dots, and each run's turn, so that runs that overlap can be told apart."""
+        count, every = len(self.snapshot.racing), 1
+        if self.series is not None or not self._short_race:
+            every = max(count, self.scene.steps // (6 if self.series is not None else 12))
+        return every, [place * every // count for place in range(count)]
+
     def _dotted(self, place: int, first: int, last: int) -> range:
-        """The steps after `first` that get a dot. Runs take turns, so that those that overlap can be told apart."""
-        count = len(self.snapshot.racing)
-        if self.series is None and self._short_race:
-            return range(first + 1, last + 1)
-        every = max(count, self.scene.steps // (6 if self.series is not None else 12))
-        return range(first + 1 + (place * every // count - first) % every, last + 1, every)
+        """The steps after `first` that get a dot."""
+        every, turns = self._dot_spacing
+        return range(first + 1 + (turns[place] - first) % every, last + 1, every)
 
     def underlay(self, *, draft: bool) -> Iterator[Stroke]:
         snapshot = self.snapshot
@@ -106,13 +135,16 @@ class TrailFigure(Figure):
         return np.column_stack([x, y])[segments.inside(x, y, self.bounds)]
 
     def _short_strokes(self, first: int, last: int) -> Iterator[Stroke]:
-        x, y = self.place(self.snapshot.race.window(self.snapshot.racing, first, last), np.arange(first, last + 1))
-        lines, styles = segments.joined(x, y), self._styles.values()
-        for (line, _dot, _head), parts in zip(styles, self._shared(lines), strict=True):
-            for share, part in parts:
-                yield Stroke(_dashed(line, share), part)
+        (start, __, x, y, lines, inside), styles = self._covering(first, last), self._styles.values()
+        lines = lines[:, first - start : last - start]
+        if inside and not self._short_race:
+            yield from map(Stroke, (line for line, _dot, _head in styles), lines)
+        else:
+            for (line, _dot, _head), parts in zip(styles, self._shared(lines), strict=True):
+                yield from (Stroke(_dashed(line, share), part) for share, part in parts)
         for place, (line, dot, _head) in enumerate(styles):
-            if dots := [step - first for step in self._dotted(place, first, last)]:
+            if steps := self._dotted(place, first, last):
+                dots = np.array(steps) - start
                 yield Stroke(line, np.empty((0, 4)), dot, self._shown(x[place, dots], y[place, dots]))
 
     def _shared(self, lines: Array) -> list[list[tuple[float, Array]]]:
@@ -160,10 +192,11 @@ class TrailFigure(Figure):
             return []
         step = self.head_step(int(position))
         share = position - step if self.head_step(step + 1) > step else 0
-        steps = np.arange(step, step + 1 + bool(share))
-        x, y = self.place(self.snapshot.race.window(self.snapshot.racing, step, int(steps[-1])), steps)
-        lines, heads = [], []
+        stretch = self._covering(step, step + bool(share))
+        steps = slice(step - stretch.first, step - stretch.first + 1 + bool(share))
+        x, y, lines, heads = stretch.x[:, steps], stretch.y[:, steps], [], []
         if share:
+            x, y = x.copy(), y.copy()
             x[:, 1], y[:, 1] = x[:, 0] + share * np.diff(x)[:, 0], y[:, 0] + share * np.diff(y)[:, 0]
             for (line, _dot, _head), parts in zip(
                 self._styles.values(), self._shared(segments.joined(x, y)), strict=True
@@ -173,7 +206,7 @@ class TrailFigure(Figure):
             self._styles.items(), x[:, -1].tolist(), y[:, -1].tolist(), strict=True
         ):
             here = place[0], place[1]
-            if segments.holds(self.bounds, *here):
+            if stretch.inside or segments.holds(self.bounds, *here):
                 heads.append(marker_mark(head, *here))
             elif np.isfinite(here).all():
                 heads.append(marker_mark(run_marker(self.look, self.scene, run, hollow=True), *self._on_edge(*here)))
