@@ -2,7 +2,8 @@
 
 Each is a list of equations for one coordinate, in the formula language, which are applied in order. The same
 lines are compiled to run, typeset as the rule, and filled with numbers in the Step tab. They may use `theta`,
-the gradient `g`, the rate `mu`, the update's number `n` (from 1), their keys, and their `state`.
+the gradient `g`, the rate `mu`, the update's number `n` (from 1), their keys, and their `state`. Each name is
+assigned at most once.
 """
 
 from collections.abc import Mapping
