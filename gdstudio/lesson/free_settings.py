@@ -16,12 +16,12 @@ from gdstudio.engine.methods.schedules import SCHEDULES
 from gdstudio.formula.names import name_text
 from gdstudio.lesson.edits import spliced, with_run
 from gdstudio.lesson.faults import unknown
-from gdstudio.lesson.model import Scene
+from gdstudio.lesson.model import WORD_KEYS, Scene
 from gdstudio.lesson.problem_keys import DATA_KEYS
 from gdstudio.lesson.settings import Setting, all_settings
 
 # The keys that change no run.
-_UNRACED = {"title", "notes", "question", "answer", "task", "speed", "target", "view", "clock", "record_every"}
+_UNRACED = {*WORD_KEYS, "task", "speed", "target", "view", "clock", "record_every"}
 _UNRACED_IN_A_RUN = {"name", "color", "hidden"}
 
 

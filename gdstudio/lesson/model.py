@@ -48,6 +48,7 @@ from gdstudio.lesson.values import (
 from gdstudio.lesson.view import View
 
 FORMAT = 2
+WORD_KEYS = ("title", "notes", "question", "answer", "speaker_notes")
 _COSTLY_OPERATIONS = 5_000_000
 _SAMPLED_ROWS = 64
 
@@ -114,6 +115,8 @@ class Scene(Part):
     notes: Prose = Text()
     question: Prose = Text()
     answer: Prose = Text()
+    # For the lecturer's eyes alone.
+    speaker_notes: Prose = Text()
     task: Task | None = None
     # Only a network may go without; see `start_point`.
     start: Annotated[tuple[Real, ...], Field(max_length=MAX_NETWORK_PARAMETERS)] = ()
@@ -156,7 +159,7 @@ class Scene(Part):
 
     @property
     def words(self) -> dict[str, Text]:
-        return {"title": self.title, "notes": self.notes, "question": self.question, "answer": self.answer}
+        return {key: getattr(self, key) for key in WORD_KEYS}
 
     @property
     def steps_per_second(self) -> float:

@@ -16,7 +16,7 @@ def insert_scene(lesson: Lesson, index: int, scene: Scene) -> tuple[Lesson, int]
 
 def add_scene(lesson: Lesson, index: int) -> tuple[Lesson, int]:
     """The current state as the next scene, with words of its own."""
-    scene = lesson.scene[index].but(title=_("New scene"), notes="", question="", answer="", task=None)
+    scene = lesson.scene[index].but(title=_("New scene"), notes="", question="", answer="", speaker_notes="", task=None)
     return insert_scene(lesson, index, scene)
 
 

@@ -30,6 +30,7 @@ def sweep_scene(scene: Scene, index: int) -> Scene:
         question="",
         task=None,
         answer="",
+        speaker_notes="",
         start=tested.start or scene.start,
         steps=steps,
         clock=None,
@@ -66,7 +67,9 @@ def use_rate(lesson: Lesson, index: int, rate: float) -> tuple[Lesson, int]:
     return insert_scene(
         lesson,
         index,
-        test.but(title=_("New scene"), notes="", question="", answer="", task=None, view=view, run=[steady]),
+        test.but(
+            title=_("New scene"), notes="", question="", answer="", speaker_notes="", task=None, view=view, run=[steady]
+        ),
     )
 
 

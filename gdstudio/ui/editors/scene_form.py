@@ -72,6 +72,7 @@ class SceneForm(Form):
         self.line("title", _("Title"), lambda: str(self.scene.title), partial(self._worded, "title"))
         for key, label in (("notes", _("Notes")), ("question", _("Question")), ("answer", _("Answer"))):
             self._prose(key, label)
+        self._prose("speaker_notes", _("Private notes"))
         self.note(lambda: _("Markdown works, and so does $mathematics$."))
 
     def _worded(self, key: str, text: str) -> Scene:
@@ -86,7 +87,7 @@ class SceneForm(Form):
         def write() -> None:
             self.apply(editor, lambda: self._worded(key, editor.toPlainText()), editor)
             # The strip shows the notes before the reveal and the answer after it: show what is being written.
-            if key != "question" and self.session.revealed != (key == "answer"):
+            if key in ("notes", "answer") and self.session.revealed != (key == "answer"):
                 self.session.reveal(key == "answer")
 
         editor.textChanged.connect(write)
