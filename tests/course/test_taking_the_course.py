@@ -1,6 +1,7 @@
 """The whole course through the real window: every task is answered wrongly, and then rightly."""
 
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from gdstudio import api
 from gdstudio.analysis.tasks.solving import right_response
@@ -28,10 +29,15 @@ def test_every_task_is_answered_wrongly_and_then_rightly(studio, name):
         tries.clear()
         right = right_response(scene)
         assert respond(window, wrong_response(scene, right)).startswith("Not yet."), f"scene {index + 1}"
-        assert not window.find("why")
+        assert window.find("onward").text() == "Skip the task and see the answer"
         assert respond(window, right).startswith("Right."), f"scene {index + 1}"
         assert tries == [False, True]
         assert session.concealed
-        window.press("why")
+        assert [button.text() for button in window.find("task").findChildren(QPushButton) if button.isVisible()] in (
+            [],
+            ["Check"],
+        )
+        assert window.find("onward").text() == "Explain"
+        window.press("onward")
         assert session.revealed
     assert not session.document.modified

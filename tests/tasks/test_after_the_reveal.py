@@ -39,7 +39,7 @@ def test_a_skipped_goal_plays_a_solution_as_an_experiment(studio):
 def test_a_reached_goal_keeps_the_students_own_settings(studio):
     window = at_goal(studio, "loss")
     assert respond(window, {"settings": {"start.1": 1.5, "start.2": 1.2}}).startswith("Right.")
-    window.press("why")
+    window.press("onward")
     window.until(lambda: not window.session.jobs.busy)
     assert window.session.scene.start_point == (1.5, 1.2)
 

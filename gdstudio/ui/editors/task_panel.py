@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 
@@ -12,7 +12,6 @@ from gdstudio.figures.scene_words import scene_passage
 from gdstudio.figures.task_words import expected_words, goal_words, literal, precision_words
 from gdstudio.lesson.task import Kind, Task
 from gdstudio.plotting.look import Look
-from gdstudio.session import lecture
 from gdstudio.session.attempt import Attempt
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.prose_widgets import ProseLabel
@@ -36,31 +35,26 @@ def _led(lead: str, words: str) -> str:
 class TaskPanel(QWidget):
     """Hidden in a scene without a task. `wide` lays it out for a band across the window, and not for a column."""
 
-    # A try was checked before the reveal: whether it was right.
-    answered = Signal(bool)
-    solved = Signal()
-
-    def __init__(self, session: Session, look: Look, *, wide: bool = False) -> None:
+    def __init__(self, session: Session, look: Look, explain: QWidget, *, wide: bool = False) -> None:
+        """`explain` is the view's button that reveals the answer. A right try hands the keyboard to it."""
         super().__init__()
         self.setObjectName("task")
         self.setAccessibleName(_("Task"))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._session = session
         self._look = look
+        self._explain = explain
         self._wide = wide
         self._attempt = Attempt.of(session)
         self._form: ResponseForm | None = None
         self._asked: object = None
         self._message = ProseLabel(look)
         self._message.setObjectName("task message")
-        self._why = push_button("why", _("Show why"), lambda: lecture.reveal(session))
         self._check = push_button("check", _("Check"), self._submit)
-        for button in (self._check, self._why):
-            button.setAutoDefault(True)  # so that Enter presses it
+        self._check.setAutoDefault(True)  # so that Enter presses it
         feedback = QBoxLayout(_ACROSS if wide else _DOWN)
         feedback.addWidget(self._check, 0, Qt.AlignmentFlag.AlignTop)
         feedback.addWidget(self._message, 1, Qt.AlignmentFlag.AlignTop)
-        feedback.addWidget(self._why, 0, Qt.AlignmentFlag.AlignTop)
         self._layout = QBoxLayout(_DOWN, self)
         self._layout.setContentsMargins(0, look.px(4), 0, 0)
         self._layout.addLayout(feedback, 3)
@@ -82,7 +76,6 @@ class TaskPanel(QWidget):
             self._replace_form(task, has_controls=has_controls)
         text, tint = self._words(task)
         self._message.show_words(scene_passage(text, self._attempt.scene, self._look), tint)
-        self._why.setVisible(self._attempt.solved and not session.revealed)
         if self.parent():
             self.show()
 
@@ -99,7 +92,7 @@ class TaskPanel(QWidget):
             self._layout.insertWidget(0, self._form, 2 if is_beside else 0, Qt.AlignmentFlag.AlignTop)
             # The form puts its rows after itself in the order of the Tab key.
             self._form.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            for first, second in pairwise([self._check, self._form, self._check, self._why]):
+            for first, second in pairwise([self._check, self._form, self._check]):
                 self.setTabOrder(first, second)
             self._form.show()  # now, or the first frame would be laid out without its rows
 
@@ -155,15 +148,12 @@ class TaskPanel(QWidget):
             return
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self._message.accessibleName()))
         if right and self.isAncestorOf(self.window().focusWidget()):
-            self._why.setFocus()
+            self._explain.setFocus()
         QTimer.singleShot(0, self, self._scroll_to_message)  # once it is laid out
-        self.answered.emit(right)
-        if right:
-            self.solved.emit()
 
     def _scroll_to_message(self) -> None:
         holder = self.parentWidget()
         while holder and not isinstance(holder, QScrollArea):
             holder = holder.parentWidget()
         if isinstance(holder, QScrollArea):
-            holder.ensureWidgetVisible(self._why if self._why.isVisible() else self._message, 0, self._look.px(8))
+            holder.ensureWidgetVisible(self._message, 0, self._look.px(8))

@@ -38,6 +38,7 @@ class Strip(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._title = ElidedLabel("title")
         self._reveal = push_button("reveal", "", lambda: lecture.toggle_answer(session))
+        self._reveal.setAutoDefault(True)  # so that Enter presses it
         self._fold = tool_button(look, "up", _("Show or hide the notes"), self._toggle)
         self.words = WordsView(session, look, 14, _wording)
         Fading(session, self.words)
@@ -51,7 +52,7 @@ class Strip(QFrame):
         layout.addLayout(top)
         layout.addWidget(self.words)
         self._task = QWidget()
-        column(self._task).addWidget(TaskPanel(session, look, wide=True))
+        column(self._task).addWidget(TaskPanel(session, look, self._reveal, wide=True))
         layout.addWidget(self._task)
         self._folded = False
         self.words.changed.connect(self._fit)

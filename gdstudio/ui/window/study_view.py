@@ -59,7 +59,7 @@ class _Paragraphs(WordsView):
 class _Reading(QScrollArea):
     """The scene's title, notes and question, and below them, once it is revealed, the answer."""
 
-    def __init__(self, session: Session, look: Look) -> None:
+    def __init__(self, session: Session, look: Look, onward: QWidget) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("reading")
         self.setAccessibleName(_("Notes"))
@@ -83,7 +83,7 @@ class _Reading(QScrollArea):
         layout.addWidget(self._title)
         layout.addWidget(_Paragraphs(session, look, "notes"))
         layout.addWidget(question)
-        self._task = TaskPanel(session, look)
+        self._task = TaskPanel(session, look, onward)
         layout.addWidget(self._task)
         layout.addWidget(self._answer)
         layout.addStretch(1)
@@ -148,7 +148,7 @@ class StudyView(QWidget):
         self._side = QFrame()
         self._side.setProperty("role", "side")
         side = column(self._side, margins=(0, 0, 1, 0))
-        side.addWidget(_Reading(session, look), 1)
+        side.addWidget(_Reading(session, look, self.onward), 1)
         side.addWidget(foot)
         self._stage = Stage(session, look)
         body = row(self._side, self._stage, spacing=0)
