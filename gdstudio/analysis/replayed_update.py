@@ -11,7 +11,6 @@ from gdstudio.engine.methods.update_rule import compiled, update_rule
 from gdstudio.engine.problems.loss_function import Order
 from gdstudio.engine.run.lanes import Lanes
 from gdstudio.engine.run.randomness import batch_rows
-from gdstudio.engine.run.steering import Batch
 from gdstudio.engine.run.track import Track
 from gdstudio.formula.program import Evaluator, Program
 
@@ -32,7 +31,8 @@ class ReplayedUpdate:
         self.rule = update_rule(plan.optimizer, cycling=plan.cycles_momentum)
         self._programs = compiled(self.rule, objective.lanes, objective.vector)
         self.loss = objective.batch_loss if plan.batch else objective.loss
-        self.batch: Batch = (batch_rows(t, objective.rows, plan.batch, plan.shuffle, plan.seed),) if plan.batch else ()
+        # Its rows, as the evaluators' last argument.
+        self.batch: Lanes = (batch_rows(t, objective.rows, plan.batch, plan.shuffle, plan.seed),) if plan.batch else ()
 
         course = self._update.course
         self.rate = scalar(course.rate)

@@ -25,8 +25,8 @@ from gdstudio.common.types import Array
 from gdstudio.engine.problems.predictor import Predictor
 from gdstudio.engine.problems.surface import Surface
 from gdstudio.engine.run.cost import is_costly
-from gdstudio.engine.run.descent import Update
 from gdstudio.engine.run.history import History
+from gdstudio.engine.run.position import Update
 from gdstudio.engine.run.race import Race
 from gdstudio.lesson.model import Scene
 from gdstudio.work.progress import Work

@@ -89,11 +89,6 @@ class UpdateRule:
             state += point if first == "theta" else [float(first)] * len(point)
         return tuple(state)
 
-    def place_of(self, name: str, lanes: int) -> slice:
-        """Where a carried name's lanes are in the state."""
-        first = self.carried.index(name) * lanes
-        return slice(first, first + lanes)
-
 
 @lru_cache(maxsize=256)
 def _shared(rule: UpdateRule) -> UpdateRule:

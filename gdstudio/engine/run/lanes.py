@@ -1,6 +1,5 @@
 """Arithmetic on vectors that are held as lanes. `update_rule.py` says what a lane is."""
 
-from functools import cache
 from itertools import repeat
 from operator import mul
 
@@ -8,8 +7,6 @@ import numpy as np
 
 from gdstudio.common.types import Numbers
 from gdstudio.engine.methods.line_search import pick
-from gdstudio.formula.program import Evaluator, Program
-from gdstudio.formula.tree import symbol
 
 Lanes = tuple[Numbers, ...]
 
@@ -19,33 +16,16 @@ SINGULAR = 1e-14
 CLIP_MARGIN = 1e-6
 
 
-@cache
-def addition(lanes: int) -> Evaluator:
-    """Takes the lanes of two vectors. Written out for their number, it is twice as quick as a loop."""
-    names = [str(index) for index in range(2 * lanes)]
-    sums = [symbol(first) + symbol(second) for first, second in zip(names[:lanes], names[lanes:], strict=True)]
-    return Program(names, sums).on_floats()
-
-
-def dot(a: Lanes, b: Lanes) -> Numbers:
+def _norm(vector: Lanes) -> Numbers:
     """For each run."""
-    total = sum(map(mul, a, b))
-    if isinstance(total, np.ndarray) and total.ndim == 2:
-        return total.sum(axis=1, keepdims=True)
-    return total
-
-
-@cache
-def stepping(lanes: int) -> Evaluator:
-    """Takes a rate, and the lanes of a point and of a direction. Gives the point less the rate times the direction."""
-    point = [f"point {lane}" for lane in range(lanes)]
-    direction = [f"direction {lane}" for lane in range(lanes)]
-    moved = [symbol(here) - symbol("rate") * symbol(way) for here, way in zip(point, direction, strict=True)]
-    return Program(["rate", *point, *direction], moved).on_floats()
+    squares = sum(map(mul, vector, vector))
+    if isinstance(squares, np.ndarray) and squares.ndim == 2:
+        squares = squares.sum(axis=1, keepdims=True)
+    return squares**0.5
 
 
 def clipped(gradient: Lanes, greatest_norm: Numbers) -> Lanes:
-    factor = greatest_norm / (dot(gradient, gradient) ** 0.5 + CLIP_MARGIN)
+    factor = greatest_norm / (_norm(gradient) + CLIP_MARGIN)
     factor = np.minimum(factor, 1) if isinstance(factor, np.ndarray) else min(factor, 1.0)
     return tuple(map(mul, gradient, repeat(factor)))
 

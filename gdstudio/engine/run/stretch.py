@@ -1,14 +1,16 @@
 """Some updates of a run, made in one go: by a typed problem's run alone, or by networks' runs side by side."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import starmap
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdstudio.common.types import Array
-from gdstudio.engine.run.descent import Descent, Position
+from gdstudio.engine.run.descent import Descent
+from gdstudio.engine.run.position import Position
 
 
 class Stretch(NamedTuple):
@@ -35,8 +37,9 @@ def leading(flags: NDArray[np.bool_]) -> int:
 
 def stretch_alone(descent: Descent, position: Position, count: int, every: int, last: int) -> Stretch:
     """`count` updates of a run that records at multiples of `every` and at `last`."""
-    numbers = chain.from_iterable(descent.steps(position, count))
-    block = np.fromiter(numbers, float).reshape(count, -1)
+    # Packing is quicker than `np.fromiter`.
+    packed = starmap(Struct(f"{descent.lanes + 2}d").pack, descent.steps(position, count))
+    block = np.frombuffer(b"".join(packed)).reshape(count, -1)
     steps = np.arange(position.t + 1, position.t + count + 1)
     chosen = slice(None) if every == 1 else is_recorded(steps, every, last)
     finite = leading(np.isfinite(block))

@@ -13,9 +13,10 @@ import numpy as np
 from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.problems.objective import Objective
 from gdstudio.engine.run.cost import step_seconds
-from gdstudio.engine.run.descent import Descent, Position, Update
+from gdstudio.engine.run.descent import Descent
 from gdstudio.engine.run.history import History
 from gdstudio.engine.run.plan import Plan
+from gdstudio.engine.run.position import Position, Update
 from gdstudio.engine.run.recorder import LOSSES, Recorder
 from gdstudio.engine.run.stretch import Stretch, leading, stretch_alone, stretches_side_by_side
 from gdstudio.work.remembering import remember

@@ -10,8 +10,8 @@ from gdstudio.common.i18n import _
 from gdstudio.common.types import Array
 from gdstudio.engine.methods.dynamics import has_momentum
 from gdstudio.engine.methods.optimizers import WEIGHT_DECAY
-from gdstudio.engine.run.descent import Update
 from gdstudio.engine.run.plan import Plan
+from gdstudio.engine.run.position import Update
 from gdstudio.figures.landscape.arrows import paint_arrows, stretch
 from gdstudio.plotting.frame import Frame, round_step
 from gdstudio.plotting.look import Look, pen, shade
