@@ -88,7 +88,8 @@ def remove_run(scene: Scene, index: int) -> Scene:
     view = scene.view.but(selected=min(index + 1, len(runs)), sliders=sliders, mark=marks)
     words = {key: _text_without_run(text, index + 1) for key, text in scene.words.items()}
     task = scene.task and _task_without_run(scene.task, index + 1)
-    return scene.but(run=runs, view=view, task=task, **words)
+    vary = {new: span for name, span in scene.vary.items() for new in _settings_without_run([name], index + 1)}
+    return scene.but(run=runs, view=view, task=task, vary=vary, **words)
 
 
 def _text_without_run(text: Text, removed: int) -> Text:

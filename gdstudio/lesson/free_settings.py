@@ -21,7 +21,7 @@ from gdstudio.lesson.problem_keys import DATA_KEYS
 from gdstudio.lesson.settings import Setting, all_settings
 
 # The keys that change no run.
-_UNRACED = {*WORD_KEYS, "task", "speed", "target", "view", "clock", "record_every"}
+_UNRACED = {*WORD_KEYS, "task", "vary", "speed", "target", "view", "clock", "record_every"}
 _UNRACED_IN_A_RUN = {"name", "color", "hidden"}
 
 

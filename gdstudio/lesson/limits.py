@@ -16,6 +16,7 @@ MAX_CELLS = 10_000_000  # rows × inputs, with the products that `degree` adds
 MAX_GENERATED_ROWS = 100_000
 MAX_RECORDED_VALUES = 32_000_000  # runs × records × parameters of a scene: 256 MB
 MAX_CONSTANTS = 16
+MAX_VARIED = 16  # settings of a scene that differ between students
 MAX_NAME = 200  # characters of a title or a name
 MAX_PROSE = 20_000  # characters of notes, a question or an answer
 SIDES = 100, 10_000  # pixels of a picture or of the window

@@ -22,6 +22,7 @@ from gdstudio.lesson.column import Column
 from gdstudio.lesson.faults import KeyFault, Place
 from gdstudio.lesson.limits import (
     MAX_LIST,
+    MAX_NAME,
     MAX_NETWORK_PARAMETERS,
     MAX_RECORDED_VALUES,
     MAX_RUNS,
@@ -30,6 +31,7 @@ from gdstudio.lesson.limits import (
 )
 from gdstudio.lesson.problem import Problem
 from gdstudio.lesson.recording import least_record_every, network_record_every
+from gdstudio.lesson.spans import Vary
 from gdstudio.lesson.task import Task
 from gdstudio.lesson.values import (
     Flag,
@@ -118,6 +120,8 @@ class Scene(Part):
     # For the lecturer's eyes alone.
     speaker_notes: Prose = Text()
     task: Task | None = None
+    # For some settings, the span that each student's own value comes from; see `varying`.
+    vary: Vary = Field(default_factory=dict)
     # Only a network may go without; see `start_point`.
     start: Annotated[tuple[Real, ...], Field(max_length=MAX_NETWORK_PARAMETERS)] = ()
     # One of these two is given. With `epochs`, `steps` is filled in: those of the run with the smallest batch.
@@ -349,7 +353,17 @@ class Lesson(Part):
     title: Title = Text()
     # One line, for the course home.
     summary: Title = Text()
+    # Only in a students' copy: the identity of the assignment.
+    assignment: Annotated[str, Field(max_length=MAX_NAME)] = ""
     scene: Annotated[tuple[Scene, ...], Field(min_length=1, max_length=MAX_SCENES)]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for index, scene in enumerate(self.scene):
+            if scene.task and scene.task.sealed != bool(self.assignment):
+                cause = _("The tasks of a students' copy are sealed, and no others are.")
+                raise KeyFault(("scene", index, "task", "sealed"), cause)
+        return self
 
     @cached_property
     def columns(self) -> frozenset[Column]:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from gdstudio.common.i18n import _
 from gdstudio.lesson.faults import KeyFault
 from gdstudio.lesson.limits import MAX_LIST, MAX_PROSE, MAX_RUNS, MAX_STEPS
-from gdstudio.lesson.values import NonNegative, Part, Prose, Real, Text, Whole
+from gdstudio.lesson.values import Flag, NonNegative, Part, Prose, Real, Text, Whole
 
 Kind = Literal["choice", "number", "point", "goal"]
 
@@ -26,7 +26,8 @@ _REQUIRED: dict[Kind, tuple[str, ...]] = {
     "point": (),
     "goal": ("free",),
 }
-_SHARED_KEYS = "kind", "run", "step", "marks", "hint"
+_SHARED_KEYS = "kind", "run", "step", "marks", "hint", "sealed"
+_ANSWER_KEYS = "correct", "value"
 
 
 def _formula(value: object) -> object:
@@ -45,6 +46,8 @@ class Task(Part):
     marks: NonNegative = 1.0
     # Given after a wrong try.
     hint: Prose = Text()
+    # In a students' copy: the task comes without its answer.
+    sealed: Flag = False
 
     choices: Annotated[tuple[Prose, ...], Field(max_length=MAX_CHOICES)] = ()
     # From 1.
@@ -86,7 +89,8 @@ class Task(Part):
             is_given = getattr(self, key) != field.default
             if is_given and key not in (*_SHARED_KEYS, *_OWN_KEYS[self.kind]):
                 raise KeyFault((key,), _("A task of the kind “{kind}” does not take this key.").format(kind=self.kind))
-            if not is_given and key in _REQUIRED[self.kind]:
+            is_withheld = self.sealed and key in _ANSWER_KEYS
+            if not is_given and not is_withheld and key in _REQUIRED[self.kind]:
                 raise KeyFault((key,), _("It is missing."))
         if self.kind == "choice":
             self._check_choices()

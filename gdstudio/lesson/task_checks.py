@@ -43,7 +43,7 @@ def check_task(scene: Scene) -> None:
     last = scene.timeline.length(task.run_index)
     if asked_step(scene, task) > last:
         raise KeyFault(("task", "step"), too_high.format(le=last))
-    if task.kind == "number":
+    if task.kind == "number" and not task.sealed:
         try:
             value_formula(scene, task)
         except FormulaError as error:

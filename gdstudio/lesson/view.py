@@ -32,9 +32,8 @@ def _ordered(span: Span) -> Span:
     return span
 
 
-Ranges = Annotated[
-    tuple[Annotated[tuple[Real, Real], AfterValidator(_ordered)], ...], Field(min_length=1, max_length=2)
-]
+Interval = Annotated[tuple[Real, Real], AfterValidator(_ordered)]
+Ranges = Annotated[tuple[Interval, ...], Field(min_length=1, max_length=2)]
 
 
 def _plane(choice: object) -> object:

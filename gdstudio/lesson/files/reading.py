@@ -22,6 +22,7 @@ from gdstudio.lesson.limits import MAX_FILE_BYTES, MAX_SCENES
 from gdstudio.lesson.model import FORMAT, Lesson
 from gdstudio.lesson.settings import check_setting_names
 from gdstudio.lesson.task_checks import check_task
+from gdstudio.lesson.varying import check_vary
 from gdstudio.work.progress import Progress, Work, at_once, stage
 from gdstudio.work.second_process import in_second_process
 
@@ -91,11 +92,12 @@ def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
 
 
 def _check_scenes(lesson: Lesson, table: Table | None = None) -> None:
-    """Whether each scene's sliders and task fit the rest of it."""
+    """Whether each scene's sliders, task and `vary` fit the rest of it."""
     for index, scene in enumerate(lesson.scene):
         try:
             check_setting_names(scene)
             check_task(scene)
+            check_vary(scene)
         except KeyFault as fault:
             raise KeyFault(("scene", index, *fault.place), fault.cause, table) from None
 
