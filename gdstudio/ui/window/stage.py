@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from gdstudio.figures.catalogue import presented_panes
 from gdstudio.lesson.model import Scene
@@ -51,6 +51,29 @@ class _StageSlider(Form):
             self.setting(name, self._setting, lambda: all_rates_limit(self.session) if name == "rates" else None)
 
 
+class SceneControls(QWidget):
+    """The scene's sliders, above the playback's controls."""
+
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__()
+        self._session = session
+        self._sliders = [_StageSlider(session, look, slot) for slot in range(2)]
+        sliders = QHBoxLayout()
+        sliders.setContentsMargins(look.px(12), 0, look.px(12), 4)
+        sliders.setSpacing(look.px(24))
+        for slider in self._sliders:
+            sliders.addWidget(slider, 1)
+        layout = column(self)
+        layout.addLayout(sliders)
+        layout.addWidget(Transport(session, look))
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for slot, slider in enumerate(self._sliders):
+            slider.setVisible(slot < len(_slider_names(self._session.scene)))
+
+
 def _named(name: str, scene: Scene) -> str:
     return name
 
@@ -64,14 +87,7 @@ class Stage(QFrame):
         self._session = session
         self._look = look
         self._layout = column(self)
-        self._sliders = [_StageSlider(session, look, slot) for slot in range(2)]
-        sliders = QHBoxLayout()
-        sliders.setContentsMargins(look.px(12), 0, look.px(12), 4)
-        sliders.setSpacing(look.px(24))
-        for slider in self._sliders:
-            sliders.addWidget(slider, 1)
-        self._layout.addLayout(sliders)
-        self._layout.addWidget(Transport(session, look))
+        self._layout.addWidget(SceneControls(session, look))
         self._boards: dict[tuple[str, ...], Board] = {}
         session.changed.connect(self._refresh)
         self._refresh()
@@ -88,5 +104,3 @@ class Stage(QFrame):
             if board is not self.board:
                 board.hide()
         self.board.show()
-        for slot, slider in enumerate(self._sliders):
-            slider.setVisible(slot < len(_slider_names(session.scene)))
