@@ -14,7 +14,7 @@ from gdstudio.ui.window.system_libraries import EVERY_LIBRARY
 
 def tools_to_freeze(system: str) -> dict[str, str]:
     if system != sys.platform:
-        return wine.FREEZING_TOOLS
+        return wine.PYTHON_TOOLS
     return dict.fromkeys(("objdump", "strip"), "binutils") if system == "linux" else {}
 
 
@@ -32,7 +32,7 @@ def freeze(system: str) -> Path:
         provide_libraries(EVERY_LIBRARY)
         run(python, *arguments)
     else:
-        wine.run_python(python, *arguments)
+        wine.run_python(python, "bundle", *arguments)
         wine.write_stand_ins(inside / "for-wine")  # launch.py looks there only under Wine
     if system == "linux":
         # Python's own libraries only: strip damages those that wheels have patched.

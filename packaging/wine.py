@@ -13,13 +13,13 @@ from environment import CONSTRAINTS, PIP_INSTALL
 from project import BUILD, ROOT, run
 
 TOOLS = {"wine": "Debian's wine, wine64 and fonts-wine", "wineserver": "Debian's wine"}
-FREEZING_TOOLS = TOOLS | {"micromamba": "conda-forge", "x86_64-w64-mingw32-ld": "Debian's binutils-mingw-w64-x86-64"}
+PYTHON_TOOLS = TOOLS | {"micromamba": "conda-forge", "x86_64-w64-mingw32-ld": "Debian's binutils-mingw-w64-x86-64"}
 
 _PYTHON = "python=3.11.16"  # PyInstaller aborts on 3.12 under Wine 8
 # The last releases that run on Wine 8: later Qt needs Windows' own ICU, and later numpy a fuller C runtime.
 _OLDER = {"PySide6_Essentials": "6.9.3", "shiboken6": "6.9.3", "numpy": "2.2.1"}
-# pip judges platform markers by the machine that it runs on, so it would leave out the last two.
-_FREEZER = ["pyinstaller", "pefile", "pywin32-ctypes"]
+# For each extra. pip judges platform markers by the machine that it runs on, so it would leave these out.
+_ONLY_ON_WINDOWS = {"bundle": ["pefile", "pywin32-ctypes"], "test": ["colorama", "tzdata"]}
 
 
 def windows_path(path: Path) -> str:
@@ -59,27 +59,38 @@ def write_stand_ins(folder: Path) -> None:
     run("x86_64-w64-mingw32-ld", "--shared", "--entry=0", "--strip-all", "-o", folder / "bcryptprimitives.dll", exports)
 
 
-def run_python(host_python: Path, *arguments: str | Path) -> None:
-    """Run Windows Python, with gdstudio's libraries and PyInstaller installed in it."""
-    home = _windows_python(host_python)
+def run_python(host_python: Path, extra: str, *arguments: str | Path) -> None:
+    """Run Windows Python in the checkout, with gdstudio's libraries and those of an optional extra installed in it."""
+    home = _windows_python(host_python, extra)
     words = [windows_path(word) if isinstance(word, Path) else word for word in arguments]
-    prefix = BUILD / "wine-for-building"
+    prefix = BUILD / f"wine-for-{extra}"
     with session(prefix) as variables:
         write_stand_ins(prefix / "drive_c" / "windows" / "system32")
         variables["WINEPATH"] = windows_path(home / "Library" / "bin")
         # Under Wine, Python starts only if its three streams are pipes.
-        command = ["wine", str(home / "python.exe"), *words]
-        done = subprocess.run(command, env=os.environ | variables, input=b"", capture_output=True, timeout=1800)
-    print((done.stdout + done.stderr).decode(errors="replace"), end="")
-    if done.returncode:
-        sys.exit(f"Windows Python failed with status {done.returncode}.")
+        with subprocess.Popen(
+            ["wine", str(home / "python.exe"), *words],
+            cwd=ROOT,
+            env=os.environ | variables,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as python:
+            assert python.stdout
+            while printed := os.read(python.stdout.fileno(), 4096):
+                sys.stdout.buffer.write(printed)
+                sys.stdout.flush()
+    if python.returncode:
+        sys.exit(f"Windows Python failed with status {python.returncode}.")
 
 
-def _windows_python(host_python: Path) -> Path:
-    home = BUILD / "windows-python"
-    needed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"] + _FREEZER
+def _windows_python(host_python: Path, extra: str) -> Path:
+    home = BUILD / f"windows-python-{extra}"
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    needed = project["dependencies"] + project["optional-dependencies"][extra] + _ONLY_ON_WINDOWS[extra]
     pins = [pin for pin in CONSTRAINTS.read_text(encoding="utf-8").splitlines() if pin.split("==")[0] not in _OLDER]
     recipe = "\n".join([f"# {_PYTHON} {needed}", *pins, *(f"{name}=={version}" for name, version in _OLDER.items())])
+    libraries = home / "Lib" / "site-packages"
     stamp = home / "constraints.txt"
     if not (stamp.exists() and stamp.read_text(encoding="utf-8") == recipe):
         shutil.rmtree(home, ignore_errors=True)
@@ -88,6 +99,7 @@ def _windows_python(host_python: Path) -> Path:
         draft = stamp.with_suffix(".draft")
         draft.write_text(recipe, encoding="utf-8")
         for_windows = ("--platform", "win_amd64", "--python-version", "3.11", "--only-binary=:all:", "--no-compile")
-        run(host_python, *PIP_INSTALL, *for_windows, "--target", home / "Lib" / "site-packages", "-c", draft, *needed)
+        run(host_python, *PIP_INSTALL, *for_windows, "--target", libraries, "-c", draft, *needed)
         draft.rename(stamp)
+    (libraries / "gdstudio.pth").write_text(windows_path(ROOT), encoding="utf-8")
     return home
