@@ -53,6 +53,12 @@ def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
     return name, parser.parse_args(words, known)
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports it as an invalid argument, as it does a bad file name."""
+    invalid_write = error.errno == errno.EINVAL and error.filename is None
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and invalid_write)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     # The largest matrix here is 3 × 3; OpenBLAS's idle threads would only spin and take memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -68,7 +74,7 @@ def main(words: Sequence[str] | None = None) -> int:
         print(f"gdstudio: {printable(str(error))}", file=sys.stderr)
         return 2
     except OSError as error:  # files report their own faults; this is the output's reader gone, or its disk full
-        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+        if not (_is_closed_pipe(error) or error.errno == errno.ENOSPC):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno == errno.ENOSPC:

@@ -1,7 +1,12 @@
 import os
+import sys
+from importlib.resources import files
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does
+if sys.platform == "win32":
+    # There the offscreen platform knows no fonts of the system. This folder has DejaVu Sans, as Linux does.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(files("ziafont") / "fonts"))
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -24,6 +29,13 @@ def _english(monkeypatch):
 def _plain_interpreters(monkeypatch):
     """Starting a worker process sets this, and the scripts in `packaging` need their own folder."""
     monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _nothing_of_this_computer(monkeypatch, tmp_path_factory):
+    """A program that a test starts has settings of its own, and finds other programs by the PATH alone."""
+    monkeypatch.setenv("GDSTUDIO_STATE", str(tmp_path_factory.getbasetemp() / "states" / os.urandom(6).hex()))
+    monkeypatch.setattr("gdstudio.common.programs.MACOS_FOLDERS", ())
 
 
 @pytest.fixture

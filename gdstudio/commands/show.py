@@ -5,7 +5,6 @@ import builtins
 import gc
 import importlib
 import os
-import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -17,12 +16,12 @@ from gdstudio.commands.arguments import add_lesson, add_step_and_size, check_ran
 from gdstudio.common.i18n import _
 from gdstudio.ui.window.system_libraries import prepare_platform, require_display_libraries
 from gdstudio.work.progress import CANCELLATION
+from gdstudio.work.turns import take_short_turns
 
 if TYPE_CHECKING:
     from gdstudio.session.document import Document
 
 _PATIENCE_S = 1.0  # for the lesson, before anything is on screen
-_TURN_S = 0.0002  # with Python's own 5 ms, a slow lesson would hold up the loading of Qt at every file
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +45,7 @@ def _document(path: Path, scene: int, arguments: argparse.Namespace) -> "Documen
 @contextmanager
 def _reading(path: Path, scene: int, arguments: argparse.Namespace) -> Iterator["Future[Document]"]:
     """The lesson is read on a thread, which leaving the block cancels."""
-    sys.setswitchinterval(_TURN_S)
+    take_short_turns()  # or a slow lesson would hold up the loading of Qt at every file
     cancellation = threading.Event()
     with ThreadPoolExecutor(1, initializer=CANCELLATION.set, initargs=(cancellation,)) as reader:
         try:

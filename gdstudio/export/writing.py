@@ -1,6 +1,5 @@
 """The way in: a request and a path become a file, whole or not at all. Only a drawing loads Qt."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -36,8 +35,7 @@ def _exporting_alone(request: Shot | Handout, path: Path) -> Work[Path]:
     if path.suffix.lower() not in TEXTS:
         from gdstudio.export.headless import ensure_application
 
-        # On Windows, only Qt's own platform knows the system's fonts.
-        ensure_application("windows" if sys.platform == "win32" else "offscreen")
+        ensure_application()
     return exporting(request, path)
 
 

@@ -5,10 +5,10 @@ import sys
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
+from gdstudio.work.turns import take_short_turns
+
 # A few dead objects can hold long lists of numbers, which the collector's own counts do not see.
 _MOST_GROWTH = 100_000  # of Python's memory blocks, between two full collections
-# For the interpreter's lock. A frame asks for it hundreds of times, and Python's own 5 ms each add up to a stall.
-_LONGEST_WAIT_S = 0.0002
 
 
 class _Collector:
@@ -28,6 +28,6 @@ class _Collector:
 
 
 def favour_gui_thread() -> None:
-    sys.setswitchinterval(_LONGEST_WAIT_S)
+    take_short_turns()
     gc.disable()  # a Qt object that is collected on a worker thread crashes the program
     QAbstractEventDispatcher.instance().aboutToBlock.connect(_Collector())

@@ -19,7 +19,7 @@ class RightOfWay:
         self._deadline = 0.0
 
     def take(self) -> None:
-        self._deadline = time.monotonic() + _LONGEST_S
+        self._deadline = time.perf_counter() + _LONGEST_S
         self._free.clear()
 
     def release(self) -> None:
@@ -27,7 +27,7 @@ class RightOfWay:
 
     def give_way(self) -> None:
         if not self._free.is_set():
-            self._free.wait(self._deadline - time.monotonic())
+            self._free.wait(self._deadline - time.perf_counter())
 
 
 DRAWING = RightOfWay()

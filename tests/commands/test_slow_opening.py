@@ -44,9 +44,7 @@ sys.exit(main())
 
 
 @pytest.mark.parametrize("choice", ["cancel", "wait"])
-def test_the_dialog_can_cancel_or_give_way_to_the_window(tmp_path, monkeypatch, choice):
-    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
-        monkeypatch.setenv(name, str(tmp_path))
+def test_the_dialog_can_cancel_or_give_way_to_the_window(choice):
     command = [sys.executable, "-c", PROGRAM, "schedules", choice]
     lines = subprocess.run(command, capture_output=True, check=True, timeout=60).stdout.splitlines()
     assert lines[0].startswith(b"Opening schedules")

@@ -178,10 +178,7 @@ def test_a_built_in_lessons_scenes_have_keys_of_their_own(name):
     assert len(set(keys)) == len(keys)
 
 
-def test_a_bare_start_resumes_and_a_named_lesson_does_not(tmp_path, monkeypatch):
-    for name in ("HOME", "XDG_DATA_HOME"):
-        monkeypatch.setenv(name, str(tmp_path))
-
+def test_a_bare_start_resumes_and_a_named_lesson_does_not():
     def start(*arguments):
         command = [sys.executable, "-c", PROGRAM, *arguments]
         return subprocess.run(command, capture_output=True, check=True, text=True, timeout=60).stdout.strip()

@@ -1,6 +1,5 @@
 """A Qt object that is collected on a worker thread crashes the program, so only the window's thread may collect."""
 
-import os
 import subprocess
 import sys
 
@@ -36,8 +35,6 @@ main(["schedules"])
 """
 
 
-def test_garbage_is_collected_and_only_on_the_windows_thread(tmp_path):
-    folders = ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "APPDATA", "LOCALAPPDATA")
-    environment = os.environ | dict.fromkeys(folders, str(tmp_path))
-    done = subprocess.run([sys.executable, "-c", PROGRAM], env=environment, capture_output=True, text=True, timeout=60)
+def test_garbage_is_collected_and_only_on_the_windows_thread():
+    done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True, timeout=60)
     assert done.stdout.split() == ["MainThread"], done.stderr

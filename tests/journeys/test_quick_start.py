@@ -40,7 +40,7 @@ OPTIONAL = [
 
 @pytest.fixture(scope="module")
 def first_screen(tmp_path_factory):
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_DATA_HOME": str(tmp_path_factory.mktemp("state"))}
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "GDSTUDIO_STATE": str(tmp_path_factory.mktemp("state"))}
     command = [sys.executable, "-c", FIRST_SCREEN]
     return json.loads(subprocess.run(command, env=environment, capture_output=True, check=True, timeout=60).stdout)
 

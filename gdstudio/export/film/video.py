@@ -14,11 +14,17 @@ from gdstudio.export.request import Shot, Size
 from gdstudio.work.progress import Progress, Work, stage
 
 _FRAMES_PER_SECOND = 30
-# Each container's default encoder, so that any build of ffmpeg will do.
-_CONTAINERS = {
-    ".mp4": "-f mp4 -crf 18 -preset veryfast -movflags +faststart",
-    ".webm": "-f webm -crf 24 -b:v 0 -deadline realtime -cpu-used 6",
+_WEBM = "-f webm -crf 24 -b:v 0 -deadline realtime -cpu-used 6"
+_MP4 = "-f mp4 -movflags +faststart"
+# The best first. Left to itself, an ffmpeg without x264 would write MPEG-4 Part 2, which browsers do not play.
+_H264_ENCODERS = {
+    "libx264": "-crf 18 -preset veryfast",
+    "libopenh264": "-b:v {bit_rate}",
+    "h264_videotoolbox": "-b:v {bit_rate} -allow_sw 1",
+    "h264_mf": "-b:v {bit_rate}",
 }
+_BITS_PER_PIXEL = 0.2
+_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 # What slide programs and browsers play: even sides, 4:2:0, and a stated colour space.
 _COLOUR = (
     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={paper},scale=out_color_matrix=bt709 -pix_fmt yuv420p"
@@ -32,19 +38,38 @@ def find_ffmpeg() -> str:
     raise InputError(_("MP4 and WebM need the program ffmpeg, which is not on the PATH. Install it, or export a GIF."))
 
 
+def _failure(log: bytes, status: int) -> InputError:
+    cause = log[:400].decode(errors="replace").strip() or status
+    return InputError(_("ffmpeg could not write the video: {cause}").format(cause=cause))
+
+
+def _mp4_options(ffmpeg: str, size: Size) -> str:
+    command = [ffmpeg, "-v", "error", "-encoders"]
+    listing = subprocess.run(command, input=b"", capture_output=True, creationflags=_NO_CONSOLE)
+    if listing.returncode:
+        raise _failure(listing.stderr, listing.returncode)
+    offered = listing.stdout.decode(errors="replace").split()
+    bit_rate = round(size[0] * size[1] * _FRAMES_PER_SECOND * _BITS_PER_PIXEL)
+    for encoder, quality in _H264_ENCODERS.items():
+        if encoder in offered:
+            return f"{_MP4} -c:v {encoder} {quality.format(bit_rate=bit_rate)}"
+    raise InputError(_("This ffmpeg has no H.264 encoder, which MP4 needs. Export a WebM or a GIF."))
+
+
 def write_video(shot: Shot, size: Size, path: Path) -> Work[None]:
     film = Film(shot, size)
+    ffmpeg = find_ffmpeg()
+    encoding = _mp4_options(ffmpeg, size) if path.suffix.lower() == ".mp4" else _WEBM
     command = [
-        find_ffmpeg(),
+        ffmpeg,
         *f"-v error -y -f rawvideo -pix_fmt bgr0 -s {size[0]}x{size[1]} -r {_FRAMES_PER_SECOND} -i pipe:0".split(),
         *_COLOUR.format(paper=film.sheet.look.theme.paper).split(),
-        *_CONTAINERS[path.suffix.lower()].split(),
+        *encoding.split(),
         f"file:{path}",  # whatever its name, never an option or an address
     ]
     yield from stage(film.sheet.preparing(), 0, 0.1)
     with tempfile.TemporaryFile() as log:
-        no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, creationflags=no_console)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, creationflags=_NO_CONSOLE)
         assert process.stdin
         try:
             # If ffmpeg stops reading, its status and its log say why.
@@ -59,8 +84,7 @@ def write_video(shot: Shot, size: Size, path: Path) -> Work[None]:
             process.wait()
         if process.returncode:
             log.seek(0)
-            cause = log.read(400).decode(errors="replace").strip() or process.returncode
-            raise InputError(_("ffmpeg could not write the video: {cause}").format(cause=cause))
+            raise _failure(log.read(), process.returncode)
 
 
 def _feed(film: Film, pipe: IO[bytes]) -> Work[None]:

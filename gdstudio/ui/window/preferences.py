@@ -1,5 +1,6 @@
 """What the program remembers between runs. Anything damaged or unwritable falls back to the defaults."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
@@ -17,6 +18,8 @@ State = TypeVar("State", bound=BaseModel)
 
 def state_folder() -> Path:
     """For the preferences, the log and unsaved work."""
+    if chosen := os.environ.get("GDSTUDIO_STATE"):
+        return Path(chosen)
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "gdstudio"
 
 
