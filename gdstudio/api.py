@@ -53,7 +53,10 @@ def load(lesson: str | Path) -> Lesson:
 
 
 def run(scene: Scene, *, sharpness: bool = False) -> list[History]:
-    """Step every run of the scene to its end. `sharpness` adds the Hessian's largest eigenvalue at each record."""
+    """Step every run of the scene to its end. `sharpness` adds the Hessian's largest eigenvalue at each record.
+
+    A slide (`scene.is_slide`) has nothing to run, and raises `InputError`.
+    """
     race = scene.race()
     race.advance()
     histories = [history_of(scene, race, index) for index in range(len(scene.run))]
@@ -64,6 +67,7 @@ def run(scene: Scene, *, sharpness: bool = False) -> list[History]:
 
 def predict(scene: Scene, point: ArrayLike, x: ArrayLike) -> NDArray[np.generic]:
     """What the model at `point` gives for each row of `x`, in the data's own units: a number, or a class's label."""
+    scene.require_race()
     predictor = scene.problem.objective.predictor
     if predictor is None:
         raise InputError(_("Only a model or a network can predict."))

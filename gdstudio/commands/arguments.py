@@ -50,14 +50,26 @@ def numbered(items: Sequence[T], number: int, flag: str) -> T:
     return items[check_range(flag, number, 1, len(items)) - 1]
 
 
-def chosen_scene(arguments: argparse.Namespace) -> tuple["Lesson", "Scene"]:
+def chosen_scene(arguments: argparse.Namespace, *, any_kind: bool = False) -> tuple["Lesson", "Scene"]:
+    """Without `any_kind`, a slide is refused."""
     from gdstudio.api import load
 
     lesson = load(arguments.lesson)
     scene = numbered(lesson.scene, arguments.scene, "--scene")
+    if scene.is_slide and not any_kind:
+        raise InputError(_slide_refusal(lesson, arguments.scene))
     if scene.problem.notice:
         print(f"gdstudio: {printable(scene.problem.notice)}", file=sys.stderr)
     return lesson, scene
+
+
+def _slide_refusal(lesson: "Lesson", number: int) -> str:
+    text = _("Scene {number} is a slide, so it has nothing to run.").format(number=number)
+    races = [each for each, scene in enumerate(lesson.scene, 1) if not scene.is_slide]
+    if not races:
+        return text
+    following = next((each for each in races if each > number), races[0])
+    return text + " " + _("Try --scene {number}.").format(number=following)
 
 
 def printable(text: str) -> str:

@@ -33,7 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> None:
     handout = arguments.handout or arguments.no_answers
     suffix = check_suffix(arguments.out, (".pdf",)) if handout else check_suffix(arguments.out)
-    lesson, scene = chosen_scene(arguments)
+    needs_race = not handout and (suffix in TEXTS or bool(arguments.pane))
+    lesson, scene = chosen_scene(arguments, any_kind=not needs_race)
     if arguments.step is not None:
         check_range("--step", arguments.step, 0, scene.steps)
     if suffix not in TEXTS:

@@ -33,6 +33,7 @@ _FIGURES: dict[str, _Entry] = {
     "table": (N_("Table"), TableFigure),
     "step": (N_("Step"), "gdstudio.figures.tables.step:StepFigure"),
     "scores": (N_("Scores"), "gdstudio.figures.tables.scores:ScoresFigure"),
+    "slide": (N_("Slide"), "gdstudio.figures.slide:SlideFigure"),
     "legend": (N_("Legend"), LegendFigure),
 }
 _CURVE = (N_("Curve"), CurveFigure)

@@ -19,13 +19,18 @@ def scene_passage(text: str, scene: Scene, look: Look, *, bold: bool = False) ->
     return Passage(text, bold, markers)
 
 
+def side_notes(scene: Scene) -> str:
+    """The notes that stand beside the picture. A slide's are on the slide."""
+    return "" if scene.is_slide else str(scene.notes)
+
+
 def scene_words(scene: Scene, *, revealed: bool) -> tuple[Passage, ...]:
     """The notes and the question; after the reveal, the question and its answer."""
     question = Passage(str(scene.question), bold=True)
     if revealed and scene.answer:
         passages = question, Passage(str(scene.answer))
     else:
-        passages = Passage(str(scene.notes)), question
+        passages = Passage(side_notes(scene)), question
     return tuple(passage for passage in passages if passage.text.strip())
 
 

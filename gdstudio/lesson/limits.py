@@ -20,6 +20,13 @@ MAX_VARIED = 16  # settings of a scene that differ between students
 MAX_NAME = 200  # characters of a title or a name
 MAX_PROSE = 20_000  # characters of notes, a question or an answer
 SIDES = 100, 10_000  # pixels of a picture or of the window
+# A picture as a lesson holds it. With one in every scene, the lesson is still within the file's limit.
+MAX_PICTURE_BYTES = 900_000
+MAX_PICTURE_SIDE = 2048
+# A picture as it is chosen, before it is scaled down. A JPEG can be decoded at a small part of its size.
+MAX_PICTURE_FILE_BYTES = 100 * 2**20
+MAX_PHOTO_PIXELS = 250_000_000
+MAX_DRAWING_PIXELS = 50_000_000
 MAX_FILE_BYTES = 256 * 2**20
 # Rows for a fit that has to read them all at each step. A closed form takes `tables.MAX_ROWS`.
 MAX_SUMMED_ROWS = 250_000

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
+from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.engine.methods.optimizers import OPTIMIZERS, WEIGHT_DECAY, optimizer_of
 from gdstudio.engine.methods.schedules import SCHEDULES, uses_horizon
@@ -113,6 +114,9 @@ class Run(Part):
 class Scene(Part):
     """A race of some runs on one problem, with its words and its view."""
 
+    # True of a `Slide`, which has only words and a picture.
+    is_slide: ClassVar[bool] = False
+
     title: Title = Text()
     notes: Prose = Text()
     question: Prose = Text()
@@ -160,6 +164,10 @@ class Scene(Part):
         if self.epochs:
             keys.pop("steps", None)
         return keys
+
+    def require_race(self) -> None:
+        if self.is_slide:
+            raise InputError(_("This scene is a slide, so it has nothing to run."))
 
     @property
     def words(self) -> dict[str, Text]:
@@ -257,7 +265,8 @@ class Scene(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if "plans" in self.__dict__:  # pydantic asks again whenever the part is put into another
+        # pydantic asks again whenever the part is put into another.
+        if self.is_slide or "plans" in self.__dict__:
             return self
         self._settle_length()
         if not self.start_point:

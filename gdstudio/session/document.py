@@ -63,6 +63,14 @@ def _keeping_comments(before: Lesson, lesson: Lesson, index: int) -> Lesson:
     return lesson.but(scene=spliced(lesson.scene, index, index + 1, heir))
 
 
+def _place_before(state: _State, earlier: Lesson) -> int:
+    """Where the scene that led to a state was before: elsewhere only if it was moved."""
+    scene = state.lesson.scene[state.index]
+    if len(earlier.scene) != len(state.lesson.scene) or earlier.scene[state.index] is scene:
+        return state.index
+    return next((place for place, each in enumerate(earlier.scene) if each is scene), state.index)
+
+
 def _put_away(left: Lesson, shown: Lesson) -> None:
     """Shrink the large tables that only the history now holds, to their differences from those that are shown."""
     problems = {id(scene.problem) for scene in shown.scene}
@@ -222,7 +230,8 @@ class Document:
 
     def undo(self) -> None:
         if self.can_undo:
-            self._go(self._at - 1, self._states[self._at].index)
+            undone = self._states[self._at]
+            self._go(self._at - 1, _place_before(undone, self._states[self._at - 1].lesson))
 
     def redo(self) -> None:
         if self.can_redo:

@@ -153,6 +153,8 @@ class Session(QObject):
 
     def edit(self, scene: Scene, gesture: Hashable = None, *, looking: bool = False) -> None:
         """Replace the current scene."""
+        if not scene.is_slide:
+            self.scene.require_race()
         scene = with_whole_schedules(self.scene, without_lost_settings(scene))
         scene = self._with_fitting_task(scene)
         lesson = self.document.lesson
@@ -173,7 +175,8 @@ class Session(QObject):
 
     def look(self, **view_changes: object) -> None:
         """Change only how the scene is looked at."""
-        self.edit(with_view(self.scene, **view_changes), ("look", *view_changes), looking=True)
+        if not self.scene.is_slide:
+            self.edit(with_view(self.scene, **view_changes), ("look", *view_changes), looking=True)
 
     def edit_lesson(self, lesson: Lesson, index: int, gesture: Hashable = None) -> None:
         self._change_lesson(lambda: self.document.change(lesson, index, gesture))

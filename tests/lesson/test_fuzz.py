@@ -61,7 +61,8 @@ def read(text):
     except InputError:
         return
     assert parse_lesson(lesson_text(lesson)) == lesson
-    use(lesson.scene[0])
+    if not lesson.scene[0].is_slide:
+        use(lesson.scene[0])
 
 
 @fuzz

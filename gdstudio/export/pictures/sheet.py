@@ -34,7 +34,7 @@ _MAIN_SHARE_WITH_PANELS = 0.46
 _COUNTER_HEIGHT = 28
 _RACE_SHARE = 0.3  # of the progress bar
 _SEGMENTS_AT_ONCE = 200
-_WITHOUT_LEGEND = {("map",), ("step",), ("scores",)}
+_WITHOUT_LEGEND = {("map",), ("step",), ("scores",), ("slide",)}
 
 
 class Placed(NamedTuple):
@@ -57,6 +57,8 @@ class _Counter(Figure):
 
 
 def _pane_names(scene: Scene, chosen: Sequence[str]) -> tuple[str, ...]:
+    if scene.is_slide:
+        return ("slide",)
     for name in chosen:
         if not suits(name, scene):
             raise InputError(_("This scene's problem has no “{pane}” pane.").format(pane=name))
@@ -103,7 +105,7 @@ class Sheet:
         self.size = size
         self.look = Look(THEMES[shot.theme])
         self._names = _pane_names(shot.scene, shot.panes)
-        self._counter = counter
+        self._counter = counter and not shot.scene.is_slide
         self.magnification = magnification or _magnification(size, alone=len(self._names) == 1)
         self.placed: list[Placed] = []
 

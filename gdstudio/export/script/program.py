@@ -46,6 +46,7 @@ def script_text(scene: Scene, library: ScriptLibrary = "numpy") -> str:
 
 
 def sections(scene: Scene, library: ScriptLibrary = "numpy") -> list[Section]:
+    scene.require_race()
     if library == "torch":
         title = _("A scene of Gradient Descent Studio, in PyTorch")
         imports = _TORCH_IMPORTS

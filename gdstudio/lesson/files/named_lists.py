@@ -46,7 +46,7 @@ def with_lists(typed: Table, lists: dict[str, Column]) -> Table:
 
 def unused_lists(typed: Table) -> dict[str, Column]:
     """Those of a checked lesson's lists that no scene names."""
-    given = [scene["problem"].get(key) for scene in typed["scene"] for key in DATA_KEYS]
+    given = [value_at(scene, ("problem", key)) for scene in typed["scene"] for key in DATA_KEYS]
     used = {name for name in given if isinstance(name, str)}
     return checked_lists({name: entries for name, entries in typed.get("lists", {}).items() if name not in used})
 

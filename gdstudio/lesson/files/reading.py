@@ -21,6 +21,7 @@ from gdstudio.lesson.files.syntax import parse_abridged
 from gdstudio.lesson.limits import MAX_FILE_BYTES, MAX_SCENES
 from gdstudio.lesson.model import FORMAT, Lesson
 from gdstudio.lesson.settings import check_setting_names
+from gdstudio.lesson.slide import slide_or_table
 from gdstudio.lesson.task_checks import check_task
 from gdstudio.lesson.varying import check_vary
 from gdstudio.work.progress import Progress, Work, at_once, stage
@@ -103,7 +104,7 @@ def _check_scenes(lesson: Lesson, table: Table | None = None) -> None:
 
 
 def _expanded(typed: Table, folder: Path) -> Table:
-    """A copy with the named lists, data files and presets in their places."""
+    """A copy with the slides, named lists, data files and presets in their places."""
     table = dict(typed)
     lists = checked_lists(table.pop("lists", {}))
     if not isinstance(table.get("scene"), list):
@@ -111,7 +112,13 @@ def _expanded(typed: Table, folder: Path) -> Table:
     scenes = table["scene"] = list(table["scene"])
     tables_read: dict[object, Table] = {}
     for index, scene in enumerate(scenes[:MAX_SCENES]):
-        if isinstance(scene, dict) and isinstance(scene.get("problem"), dict):
+        if not isinstance(scene, dict):
+            continue
+        try:
+            scenes[index] = slide_or_table(scene)
+        except KeyFault as fault:
+            raise KeyFault(("scene", index, *fault.place), fault.cause, table) from None
+        if isinstance(scene.get("problem"), dict):
             try:
                 problem = with_data(with_lists(scene["problem"], lists), folder, tables_read)
                 scenes[index] = with_preset(scene | {"problem": problem})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TypeGuard
 
 from gdstudio.common.errors import InputError
 from gdstudio.lesson.column import Column
@@ -21,6 +22,10 @@ _INNER: dict[type[Part], str] = {Lesson: "scene", Scene: "run", Run: "changes"}
 _FROM_FILE = (*DATA_KEYS, "columns", "left_out")
 
 
+def _has_race(part: Part) -> TypeGuard[Scene]:
+    return isinstance(part, Scene) and not part.is_slide
+
+
 def remember_typing(part: Part, table: Table, block: Block | None) -> None:
     """Give a part that has just been read, and those inside it, their sources."""
     inner = _INNER.get(type(part), "")
@@ -28,7 +33,7 @@ def remember_typing(part: Part, table: Table, block: Block | None) -> None:
     meant = _own_keys(part)
     if isinstance(part, Lesson):
         typed["lists"] = unused_lists(table)
-    if isinstance(part, Scene):
+    if _has_race(part):
         typed["problem"] = _typed_problem(typed["problem"], meant["problem"])
     part.take_source(Source(typed, meant, block))
     blocks = iter(block.blocks(inner) if block else ())
@@ -50,7 +55,7 @@ def _own_keys(part: Part) -> Table:
     """Those that are not at their defaults, without the parts inside. A fingerprint stands for a column of data."""
     left_out: Table = {_INNER.get(type(part), ""): True, "problem": set(DATA_KEYS)}
     keys = part.model_dump(mode="json", exclude_defaults=True, exclude=left_out)
-    if isinstance(part, Scene):
+    if _has_race(part):
         keys["problem"] |= {key: column.fingerprint for key, column in part.problem.data.items()}
         keys.setdefault("view", {})
     return keys
@@ -67,6 +72,8 @@ def lesson_pieces(lesson: Lesson) -> Iterator[str]:
 
     names = ListNames(lesson, table.pop("lists", {}))
     for scene, entry in zip(lesson.scene, table["scene"], strict=True):
+        if scene.is_slide:
+            continue
         problem = entry["problem"] = dict(entry["problem"])
         for key, column in scene.problem.data.items():
             if key in problem:  # else a preset gives it
@@ -79,10 +86,7 @@ def lesson_pieces(lesson: Lesson) -> Iterator[str]:
 
 def _entry(part: Part) -> Entry:
     source = part.source or Source({}, {}, None)
-    if isinstance(part, Scene):
-        keys = _scene_keys(part, source)
-    else:
-        keys = _merged(source.typed, source.meant, _own_keys(part))
+    keys = _scene_keys(part, source) if _has_race(part) else _merged(source.typed, source.meant, _own_keys(part))
     if isinstance(part, Lesson):
         keys["format"] = FORMAT
     inner = _INNER.get(type(part), "")

@@ -15,6 +15,7 @@ from gdstudio.export.request import ANIMATIONS, LARGEST_FRAME, PICTURES, SCRIPTS
 from gdstudio.export.writing import check_suffix
 from gdstudio.figures.catalogue import pane_title, suits
 from gdstudio.lesson.limits import SIDES
+from gdstudio.lesson.model import Scene
 from gdstudio.lesson.view import PaneName
 from gdstudio.plotting.look import THEMES
 from gdstudio.session.document import Document
@@ -42,6 +43,15 @@ _FORMATS = {
     ".ipynb": N_("Jupyter notebook"),
 }
 _LIBRARIES = {"numpy": N_("NumPy, with each step spelt out"), "torch": N_("PyTorch, as in practice")}
+
+
+def _kind_titles(scene: Scene) -> dict[str, str]:
+    titles = {kind: _(title) for kind, (title, __) in _KINDS.items()}
+    if scene.is_slide:
+        titles["picture"] = _("A picture of this slide")
+        del titles["animation"]
+        del titles["numbers"]
+    return titles
 
 
 def _fill(picker: Picker, titles: Mapping[str, str], chosen: str = "") -> None:
@@ -89,7 +99,7 @@ class ExportDialog(QDialog):
 
         scene = self._shot.scene
         panes = {name: pane_title(name, scene) for name in get_args(PaneName) if suits(name, scene)}
-        _fill(self._kind, {kind: _(title) for kind, (title, __) in _KINDS.items()})
+        _fill(self._kind, _kind_titles(scene))
         _fill(self._library, {name: _(title) for name, title in _LIBRARIES.items()})
         _fill(self._pane, {"": _("As on the screen")} | panes)
         self._kind.setMinimumWidth(self._kind.view().sizeHintForColumn(0) + 40)
@@ -125,7 +135,7 @@ class ExportDialog(QDialog):
         # A handout is for paper, whatever the screen's colours.
         themes = {name: _(theme.title) for name, theme in THEMES.items()}
         _fill(self._theme, themes, self._shot.theme if drawn else "light")
-        self._form.setRowVisible(self._pane, drawn)
+        self._form.setRowVisible(self._pane, drawn and not self._shot.scene.is_slide)
         self._form.setRowVisible(self._size, drawn)
         self._form.setRowVisible(self._theme, kind != "numbers")
         self._show_format()

@@ -35,9 +35,17 @@ class DataSources(QObject):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.show()
 
+    def _has_race(self) -> bool:
+        """If not, the user is told."""
+        with self._session.reporting():
+            self._session.scene.require_race()
+        return not self._session.scene.is_slide
+
     def pick_problem(self) -> None:
         from gdstudio.ui.dialogs.problem_picker import ProblemPicker
 
+        if not self._has_race():
+            return
         picker = ProblemPicker(self.look, self._owner)
         picker.chosen.connect(self._take_problem)
         self._show(picker)
@@ -47,6 +55,8 @@ class DataSources(QObject):
         self._session.edit(problem_scene(name).but(**own_words(self._session.scene)))
 
     def choose_file(self) -> None:
+        if not self._has_race():
+            return
         patterns = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)
         kinds = _("Tables") + f" ({patterns});;" + _("All files") + " (*)"
         if name := QFileDialog.getOpenFileName(self._owner, _("Open data"), filter=kinds)[0]:
@@ -61,6 +71,8 @@ class DataSources(QObject):
     def preview(self, source: Path | str) -> None:
         from gdstudio.ui.dialogs.table_preview import TablePreview
 
+        if not self._has_race():
+            return
         preview = TablePreview(source, self._owner)
         preview.chosen.connect(self._take_points)
         self._show(preview)

@@ -1,88 +1,52 @@
-"""Authoring: the lesson's scenes, their words, and what each shows in a presentation."""
+"""Authoring: a scene's words, and what it shows in a presentation."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit
 
 from gdstudio.common.i18n import _
 from gdstudio.figures.catalogue import pane_title, presented_panes, suits
-from gdstudio.lesson import scene_edits
 from gdstudio.lesson.edits import with_view
-from gdstudio.lesson.limits import MAX_NAME
-from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import all_settings
 from gdstudio.lesson.view import PaneName
 from gdstudio.lesson.wording import reworded
-from gdstudio.session.session import Session
-from gdstudio.ui.controls.widgets import plain_label, row, tool_button
+from gdstudio.ui.controls.widgets import plain_label
 from gdstudio.ui.editors.form import Form
+from gdstudio.ui.editors.picture_form import PictureForm
 
-SceneEdit = Callable[[Lesson, int], tuple[Lesson, int]]
-
-
-def edit_scenes(session: Session, edit: SceneEdit) -> None:
-    with session.reporting():
-        session.edit_lesson(*edit(session.document.lesson, session.document.index))
-
-
-def add_scene(session: Session) -> None:
-    """What was set up for the new scene has changed the old one too, which may or may not be meant."""
-    changed = session.scene
-    earlier = session.described
-    count = len(session.document.lesson.scene)
-    edit_scenes(session, scene_edits.add_scene)
-    if len(session.document.lesson.scene) > count and changed != earlier and changed.words == earlier.words:
-        restore = partial(scene_edits.restore_scene, changed=changed, earlier=earlier)
-        text = _("Your changes are in the new scene, and in the one before it too.")
-        session.offered.emit(text, _("Put that one back as it was"), partial(edit_scenes, session, restore))
+_TEXT_HEIGHT = 72
+_SLIDE_TEXT_HEIGHT = 150
 
 
 class SceneForm(Form):
-    """The list of scenes, and the open one's words."""
+    """The open scene's words."""
+
+    def shape(self) -> Hashable:
+        return self.scene.is_slide
 
     def build(self) -> None:
-        self._title = QLineEdit(maxLength=MAX_NAME)
-        self._title.setObjectName("lesson title")
-        self._title.setAccessibleName(_("Lesson title"))
-        self._title.setPlaceholderText(_("Lesson title"))
-        self._title.textEdited.connect(self._retitle)
-        self.add(self._title)
-        self._list = QListWidget()
-        self._list.setObjectName("scenes")
-        self._list.setAccessibleName(_("Scenes"))
-        self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setFixedHeight(126)
-        self._list.currentRowChanged.connect(self.session.go_to)
-        self.add(self._list, self._fill)
-        tools: list[tuple[str, str, SceneEdit]] = [
-            ("duplicate", _("Duplicate the scene"), scene_edits.duplicate_scene),
-            ("remove", _("Delete the scene"), scene_edits.remove_scene),
-            ("up", _("Move the scene up"), partial(scene_edits.move_scene, by=-1)),
-            ("down", _("Move the scene down"), partial(scene_edits.move_scene, by=1)),
-        ]
-        buttons = [
-            tool_button(self.look, name, text, partial(edit_scenes, self.session, edit)) for name, text, edit in tools
-        ]
-        add = tool_button(self.look, "add", _("Add the current state as a scene"), partial(add_scene, self.session))
-        self.add(row(add, *buttons[:2], None, *buttons[2:], spacing=2))
         self.line("title", _("Title"), lambda: str(self.scene.title), partial(self._worded, "title"))
-        for key, label in (("notes", _("Notes")), ("question", _("Question")), ("answer", _("Answer"))):
-            self._prose(key, label)
+        if self.scene.is_slide:
+            self._prose("notes", _("Text"), _SLIDE_TEXT_HEIGHT)
+            self.add(PictureForm(self.session, self.look))
+        else:
+            self._prose("notes", _("Notes"))
+        self._prose("question", _("Question"))
+        self._prose("answer", _("Answer"))
         self._prose("speaker_notes", _("Private notes"))
         self.note(lambda: _("Markdown works, and so does $mathematics$."))
 
     def _worded(self, key: str, text: str) -> Scene:
         return self.scene.but(**{key: reworded(getattr(self.scene, key), text)})
 
-    def _prose(self, key: str, label: str) -> None:
+    def _prose(self, key: str, label: str, height: int = _TEXT_HEIGHT) -> None:
         editor = QPlainTextEdit(tabChangesFocus=True, undoRedoEnabled=False)
         editor.setObjectName(key)
         editor.setAccessibleName(label)
-        editor.setFixedHeight(72)
+        editor.setFixedHeight(height)
 
         def write() -> None:
             self.apply(editor, lambda: self._worded(key, editor.toPlainText()), editor)
@@ -101,27 +65,6 @@ class SceneForm(Form):
         self.add(plain_label(label))
         self.add(editor, update)
 
-    def _retitle(self, text: str) -> None:
-        document = self.session.document
-        with self.session.reporting():
-            self.session.edit_lesson(
-                document.lesson.but(title=reworded(document.lesson.title, text)), document.index, self._title
-            )
-
-    def _fill(self) -> None:
-        document = self.session.document
-        scenes = self._list
-        if self._title.text() != str(document.lesson.title):
-            self._title.setText(str(document.lesson.title))
-        scenes.blockSignals(True)
-        while scenes.count() > len(document.lesson.scene):
-            scenes.takeItem(scenes.count() - 1)
-        scenes.addItems([""] * (len(document.lesson.scene) - scenes.count()))
-        for index, scene in enumerate(document.lesson.scene):
-            scenes.item(index).setText(f"{index + 1}. {' '.join(str(scene.title or document.lesson.title).split())}")
-        scenes.setCurrentRow(document.index)
-        scenes.blockSignals(False)
-
 
 class PresentationForm(Form):
     """The panes and sliders that the scene shows to a room."""
@@ -133,9 +76,11 @@ class PresentationForm(Form):
         return [(name, setting.label) for name, setting in all_settings(self.scene).items()]
 
     def shape(self) -> Hashable:
-        return tuple(self._panes()), tuple(self._sliders())
+        return self.scene.is_slide, tuple(self._panes()), tuple(self._sliders())
 
     def build(self) -> None:
+        if self.scene.is_slide:
+            return
         self.heading(_("In a presentation"))
         self._slots("panes", 4, _("Pane {number}"), self._panes(), lambda: presented_panes(self.scene))
         self._slots("sliders", 2, _("Slider {number}"), self._sliders(), lambda: list(self.scene.view.sliders))

@@ -18,6 +18,7 @@ from gdstudio.ui.editors.run_form import BranchForm, RunForm
 from gdstudio.ui.editors.run_list import RunList
 from gdstudio.ui.editors.run_options_form import RunOptionsForm
 from gdstudio.ui.editors.scene_form import PresentationForm, SceneForm
+from gdstudio.ui.editors.scene_list import SceneList
 from gdstudio.ui.editors.task_form import TaskForm
 
 SIDEBAR_WIDTH = 272
@@ -45,8 +46,11 @@ class Sidebar(QTabWidget):
         self.tabBar().setDrawBase(False)
         self.tabBar().setExpanding(True)
         self.tabBar().setAccessibleName(_("Settings"))
+        self._session = session
+        self._race_pages: list[tuple[QWidget, QWidget]] = []
+        session.changed.connect(self._refresh)  # before the forms, which then need not follow a slide
         rule_editor = RuleEditor(session, look)
-        self._page(
+        self._race_page(
             _("Runs"),
             RunList(session, look, tune),
             plain_label(_("Selected run"), "heading"),
@@ -56,8 +60,31 @@ class Sidebar(QTabWidget):
             OptimizerForm(session, look, rule_editor.start_typing),
             *_folded(look, _("More"), RunOptionsForm(session, look)),
         )
-        self._page(_("Problem"), ProblemPage(session, look, data))
-        self._page(_("Scenes"), SceneForm(session, look), TaskForm(session, look), PresentationForm(session, look))
+        self._race_page(_("Problem"), ProblemPage(session, look, data))
+        self._page(
+            _("Scenes"),
+            SceneList(session, look),
+            SceneForm(session, look),
+            TaskForm(session, look),
+            PresentationForm(session, look),
+        )
+        self._refresh()
+
+    def _race_page(self, title: str, *parts: QWidget) -> None:
+        """On a slide, a note stands in for the forms."""
+        forms = QWidget()
+        layout = column(forms, spacing=4)
+        for part in parts:
+            layout.addWidget(part)
+        note = plain_label(_("This scene is a slide. Its text and its picture are under Scenes."), "note", wrap=True)
+        self._page(title, forms, note)
+        self._race_pages.append((forms, note))
+
+    def _refresh(self) -> None:
+        is_slide = self._session.scene.is_slide
+        for forms, note in self._race_pages:
+            forms.setVisible(not is_slide)
+            note.setVisible(is_slide)
 
     def _page(self, title: str, *parts: QWidget) -> None:
         page = QWidget()

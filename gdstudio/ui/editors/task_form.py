@@ -82,6 +82,8 @@ class TaskForm(Form):
             self.fold("write task", _("Edit the task") if scene.task else _("Add a task"), self._unfold)
             return
         kinds = [kind for kind in _KIND_TITLES if kind != "point" or scene.problem.has_surface]
+        if scene.is_slide:
+            kinds = ["", "choice"]
         self.choice(
             "task kind",
             _("Task"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, Protocol
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QTabWidget
 
 from gdstudio.analysis.range_test.scenes import add_range_test
 from gdstudio.common.i18n import LANGUAGES, N_, _
@@ -16,7 +16,7 @@ from gdstudio.plotting.look import THEMES
 from gdstudio.session import lecture
 from gdstudio.session.session import Session
 from gdstudio.ui.editors.data_sources import DataSources
-from gdstudio.ui.editors.scene_form import add_scene
+from gdstudio.ui.editors.scene_list import add_scene, edit_scenes, move_scene
 from gdstudio.ui.panes.pane import Pane
 from gdstudio.ui.window.banner import Banners
 from gdstudio.ui.window.exporting import Exporter
@@ -113,6 +113,15 @@ def _experimenting(bench: Workbench) -> bool:
     return bench.session.experimenting
 
 
+def _editing(bench: Workbench) -> bool:
+    return not bench.session.exploring
+
+
+def _move_scene(bench: Workbench, by: int) -> None:
+    if _editing(bench):
+        move_scene(bench.session, by)
+
+
 def _add_scene(session: Session) -> None:
     """An experiment goes into the new scene alone."""
     if not session.exploring:
@@ -124,7 +133,20 @@ def _add_scene(session: Session) -> None:
     session.keep_experiment()
 
 
+def _add_slide(bench: Workbench) -> None:
+    edit_scenes(bench.session, scene_edits.add_slide)
+    if sidebar := bench.views.current.findChild(QTabWidget, "sidebar"):
+        sidebar.setCurrentIndex(sidebar.count() - 1)  # where its words are written
+
+
+def _insert_scenes(bench: Workbench) -> None:
+    from gdstudio.ui.dialogs.scene_picker import ScenePicker
+
+    ScenePicker(bench.session, bench.views.look, bench.banners.window).open()
+
+
 def _test_range(session: Session) -> None:
+    session.scene.require_race()
     session.edit_lesson(*add_range_test(session.document.lesson, session.document.index))
     session.playback.seek(0)
     session.playback.toggle()
@@ -272,6 +294,10 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             enabled=_experimenting,
         ),
         Command(N_("Add the current state as a scene"), lambda bench: _add_scene(bench.session), ("Ctrl+M",)),
+        Command(N_("Add a slide"), _add_slide, ("Ctrl+Shift+M",), in_studio=True),
+        Command(N_("Insert scenes from a lesson…"), _insert_scenes, ("Ctrl+I",), in_studio=True),
+        Command(N_("Move the scene up"), partial(_move_scene, by=-1), ("Ctrl+Up",), enabled=_editing),
+        Command(N_("Move the scene down"), partial(_move_scene, by=1), ("Ctrl+Down",), enabled=_editing),
     ),
     N_("&Help"): (
         Command(N_("Glossary"), partial(_help, page="glossary"), ("F1",)),

@@ -34,7 +34,7 @@ def splitter(name: str, orientation: Qt.Orientation, parts: Sequence[QWidget], s
 
 
 class Board(QFrame):
-    """Lays out the cards, and can show one of them alone."""
+    """Lays out the cards, and can show one of them alone. A slide takes their place."""
 
     def __init__(self, session: Session, look: Look, cards: Sequence[Card], heights: Sequence[int]) -> None:
         super().__init__()
@@ -44,7 +44,10 @@ class Board(QFrame):
         self._side = splitter("side", Qt.Orientation.Vertical, cards[1:], heights)
         self._session = session
         self._panes = QWidget()
-        column(self).addWidget(self._panes)
+        self._look = look
+        self._slide: QWidget | None = None
+        self._layout = column(self)
+        self._layout.addWidget(self._panes)
         layout = column(self._panes)
         self._halves = splitter("panes", Qt.Orientation.Horizontal, [cards[0], self._side], (58, 42))
         # The splitters' states, while the runs' panels have been given more room.
@@ -60,7 +63,15 @@ class Board(QFrame):
 
     def _refresh(self) -> None:
         """Hidden panes neither paint nor take gestures, so they ask nothing of a scene that is not ready."""
-        self._panes.setVisible(self._session.ready)
+        is_slide = self._session.scene.is_slide
+        self._panes.setVisible(self._session.ready and not is_slide)
+        if is_slide and not self._slide:
+            from gdstudio.ui.window.slide_view import SlideView
+
+            self._slide = SlideView(self._session, self._look)
+            self._layout.addWidget(self._slide)
+        if self._slide:
+            self._slide.setVisible(is_slide)
         self.share_room()
 
     def share_room(self) -> None:

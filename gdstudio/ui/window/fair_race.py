@@ -14,6 +14,7 @@ def start_fair_race(session: Session, banners: Banners) -> None:
     from gdstudio.analysis.tuning import POINTLESS, tune
 
     scene = session.scene
+    scene.require_race()
 
     def is_current() -> bool:
         now = session.scene

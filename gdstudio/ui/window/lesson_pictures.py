@@ -23,7 +23,7 @@ _pictures: dict[tuple[str, Look], QPixmap] = {}
 
 
 def _racing(name: str) -> Work[Snapshot]:
-    scenes = read_lesson(built_in_path(name)).scene
+    scenes = [scene for scene in read_lesson(built_in_path(name)).scene if not scene.is_slide]
     # One parabola looks much like another.
     scene = pictured(next((each for each in scenes if each.problem.size > 1), scenes[0]))
     race = scene.shown_race()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from gdstudio import tables
 from gdstudio.common.i18n import _
+from gdstudio.lesson.picture import PICTURE_SUFFIXES
 from gdstudio.plotting.look import Look
 from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
@@ -121,6 +122,11 @@ class MainWindow(QMainWindow):
         elif (path := Path(urls[0].toLocalFile())).suffix.lower() in tables.SUFFIXES:
             self.views.set_studying(False)
             self.data.preview(path)
+        elif path.suffix.lower() in PICTURE_SUFFIXES:
+            from gdstudio.ui.editors.picture_form import take_picture_file
+
+            self.views.set_studying(False)
+            take_picture_file(self.session, path, self)
         else:
             self.files.open(path)
 

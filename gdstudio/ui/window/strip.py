@@ -69,7 +69,8 @@ class Strip(QFrame):
     def _refresh(self) -> None:
         session = self._session
         scene = session.scene
-        self._title.show_text(str(scene.title or session.document.lesson.title))
+        title = None if scene.is_slide else scene.title  # a slide shows its own
+        self._title.show_text(str(title or session.document.lesson.title))
         self._reveal.setText(_("Hide the answer") if session.revealed else _("Reveal"))
         self._reveal.setVisible(lecture.has_reveal(scene))
 

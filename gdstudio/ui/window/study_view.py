@@ -9,10 +9,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from gdstudio.common.i18n import _
+from gdstudio.figures.scene_words import side_notes
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.typesetting.prose import Passage
 from gdstudio.session.attempt import Attempt
+from gdstudio.session.lecture import has_reveal
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
 from gdstudio.ui.controls.widgets import column, plain_label, row
@@ -35,7 +37,7 @@ _WIDEST_COLUMN = 520
 
 
 def _wording(key: _Part, scene: Scene) -> tuple[Passages, Passages]:
-    text = str(scene.words[key])
+    text = side_notes(scene) if key == "notes" else str(scene.words[key])
     words = (Passage(text, bold=key == "question"),) if text.strip() else ()
     return () if key == "answer" else words, words
 
@@ -96,7 +98,7 @@ class _Reading(QScrollArea):
     def _refresh(self) -> None:
         session = self._session
         self._title.setText(str(session.scene.title))
-        self._title.setVisible(bool(session.scene.title))
+        self._title.setVisible(bool(session.scene.title) and not session.scene.is_slide)
         self._answer.setVisible(session.revealed and bool(session.scene.answer))
         place = session.document, session.document.index, session.revealed
         if place != self._place:
@@ -150,12 +152,17 @@ class StudyView(QWidget):
         side = column(self._side, margins=(0, 0, 1, 0))
         side.addWidget(_Reading(session, look, self.onward), 1)
         side.addWidget(foot)
+        self._session = session
+        self._foot = foot
+        self._column = side
+        self._below = row(None, spacing=0)
         self._stage = Stage(session, look)
         body = row(self._side, self._stage, spacing=0)
         body.setStretch(1, 1)
         layout = column(self)
         layout.addWidget(header)
         layout.addLayout(body, 1)
+        layout.addLayout(self._below)
         session.changed.connect(self._refresh)
         notice.refresh()
         self._refresh()
@@ -166,7 +173,25 @@ class StudyView(QWidget):
 
     def _refresh(self) -> None:
         self._title.show_text(self._course.heading)
+        scene = self._session.scene
+        self._give_whole_width(scene.is_slide and not has_reveal(scene))
+
+    def _give_whole_width(self, whole: bool) -> None:
+        """A slide that asks nothing needs no column. The button then stands below it, where it was."""
+        if whole == self._side.isHidden():
+            return
+        had_focus = self.onward.hasFocus()
+        self._side.setVisible(not whole)
+        if whole:
+            self._below.insertWidget(0, self._foot)
+        else:
+            self._column.addWidget(self._foot)
+        self._foot.show()
+        if had_focus:
+            self.onward.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         share = round(_COLUMN_SHARE * self.width())
-        self._side.setFixedWidth(min(max(share, _NARROWEST_COLUMN), _WIDEST_COLUMN))
+        width = min(max(share, _NARROWEST_COLUMN), _WIDEST_COLUMN)
+        self._side.setFixedWidth(width)
+        self._foot.setFixedWidth(width - 1)

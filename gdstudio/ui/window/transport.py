@@ -121,6 +121,11 @@ class Transport(QFrame):
 
     def _refresh(self) -> None:
         scene = self._session.scene
+        if scene.is_slide:
+            self.hide()
+            return
+        if self.parentWidget():
+            self.show()
         speed = scene.steps_per_second
         widest = max(self._step_text(scene.steps), self._step_text(scene.steps - 1), key=len)
         pace = self._pace_text(speed)

@@ -1,0 +1,112 @@
+"""Authoring: the lesson's title, and its scenes in their order."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QToolButton
+
+from gdstudio.common.i18n import _
+from gdstudio.lesson import scene_edits
+from gdstudio.lesson.limits import MAX_NAME
+from gdstudio.lesson.model import Lesson
+from gdstudio.lesson.values import one_line
+from gdstudio.lesson.wording import reworded
+from gdstudio.session.session import Session
+from gdstudio.ui.controls.widgets import row, tool_button
+from gdstudio.ui.editors.form import Form
+
+SceneEdit = Callable[[Lesson, int], tuple[Lesson, int]]
+
+
+def edit_scenes(session: Session, edit: SceneEdit) -> None:
+    with session.reporting():
+        lesson, index = edit(session.document.lesson, session.document.index)
+        if lesson is not session.document.lesson:
+            session.edit_lesson(lesson, index)
+
+
+def add_scene(session: Session) -> None:
+    """What was set up for the new scene has changed the old one too, which may or may not be meant."""
+    changed = session.scene
+    earlier = session.described
+    count = len(session.document.lesson.scene)
+    edit_scenes(session, scene_edits.add_scene)
+    if len(session.document.lesson.scene) > count and changed != earlier and changed.words == earlier.words:
+        restore = partial(scene_edits.restore_scene, changed=changed, earlier=earlier)
+        text = _("Your changes are in the new scene, and in the one before it too.")
+        session.offered.emit(text, _("Put that one back as it was"), partial(edit_scenes, session, restore))
+
+
+def move_scene(session: Session, by: int) -> None:
+    edit_scenes(session, partial(scene_edits.move_scene, by=by))
+
+
+class SceneList(Form):
+    """The list of scenes, which can be dragged into another order, and the buttons that add to it."""
+
+    def build(self) -> None:
+        self._title = QLineEdit(maxLength=MAX_NAME)
+        self._title.setObjectName("lesson title")
+        self._title.setAccessibleName(_("Lesson title"))
+        self._title.setPlaceholderText(_("Lesson title"))
+        self._title.textEdited.connect(self._retitle)
+        self.add(self._title)
+        self._list = QListWidget()
+        self._list.setObjectName("scenes")
+        self._list.setAccessibleName(_("Scenes"))
+        self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self._list.setFixedHeight(126)
+        self._list.currentRowChanged.connect(self.session.go_to)
+        self._list.model().rowsMoved.connect(self._follow_drag)
+        self.add(self._list, self._fill)
+        session = self.session
+        self.add(
+            row(
+                tool_button(self.look, "add", _("Add the current state as a scene"), partial(add_scene, session)),
+                self._button("slide", _("Add a slide of text, mathematics or a picture"), scene_edits.add_slide),
+                tool_button(self.look, "insert", _("Insert scenes from a lesson…"), self._insert),
+                self._button("duplicate", _("Duplicate the scene"), scene_edits.duplicate_scene),
+                self._button("remove", _("Delete the scene"), scene_edits.remove_scene),
+                None,
+                tool_button(self.look, "up", _("Move the scene up"), partial(move_scene, session, -1)),
+                tool_button(self.look, "down", _("Move the scene down"), partial(move_scene, session, 1)),
+                spacing=2,
+            )
+        )
+
+    def _button(self, name: str, text: str, edit: SceneEdit) -> QToolButton:
+        return tool_button(self.look, name, text, partial(edit_scenes, self.session, edit))
+
+    def _insert(self) -> None:
+        from gdstudio.ui.dialogs.scene_picker import ScenePicker
+
+        ScenePicker(self.session, self.look, self.window()).open()
+
+    def _follow_drag(self, parent: QModelIndex, first: int, last: int, target: QModelIndex, before: int) -> None:
+        """`before` is a row of the list as it was."""
+        place = before - 1 if before > first else before
+        edit_scenes(self.session, lambda lesson, index: scene_edits.move_scene(lesson, first, place - first))
+
+    def _retitle(self, text: str) -> None:
+        document = self.session.document
+        with self.session.reporting():
+            self.session.edit_lesson(
+                document.lesson.but(title=reworded(document.lesson.title, text)), document.index, self._title
+            )
+
+    def _fill(self) -> None:
+        document = self.session.document
+        scenes = self._list
+        if self._title.text() != str(document.lesson.title):
+            self._title.setText(str(document.lesson.title))
+        scenes.blockSignals(True)
+        while scenes.count() > len(document.lesson.scene):
+            scenes.takeItem(scenes.count() - 1)
+        scenes.addItems([""] * (len(document.lesson.scene) - scenes.count()))
+        for index, scene in enumerate(document.lesson.scene):
+            scenes.item(index).setText(f"{index + 1}. {one_line(str(scene.title or document.lesson.title))}")
+        scenes.setCurrentRow(document.index)
+        scenes.blockSignals(False)
