@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gdstudio.cli import main
 from gdstudio.common.paths import RESOURCES
-from gdstudio.ui.window.system_libraries import prepare_platform, under_wine
+from gdstudio.common.wine import prepare_platform, under_wine
 
 BAD_INPUT = 2
 

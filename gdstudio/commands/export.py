@@ -11,7 +11,7 @@ from gdstudio.common.i18n import _
 from gdstudio.export.request import TEXTS, Handout, ScriptLibrary, Shot
 from gdstudio.export.writing import check_suffix, exporting
 from gdstudio.lesson.view import PaneName
-from gdstudio.ui.window.system_libraries import prepare_platform, require_display_libraries
+from gdstudio.ui.window.system_libraries import require_display_libraries
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,5 +50,4 @@ def start_drawing() -> None:
     require_display_libraries()
     from gdstudio.export.headless import ensure_application
 
-    prepare_platform()
     ensure_application()

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING
 
 from gdstudio.commands.arguments import add_lesson, add_step_and_size, check_range
 from gdstudio.common.i18n import _
-from gdstudio.ui.window.system_libraries import prepare_platform, require_display_libraries
+from gdstudio.common.wine import prepare_platform
+from gdstudio.ui.window.system_libraries import require_display_libraries
 from gdstudio.work.progress import CANCELLATION
 from gdstudio.work.turns import take_short_turns
 

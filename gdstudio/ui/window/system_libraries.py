@@ -112,19 +112,6 @@ def require_display_libraries() -> None:
         os.environ["QT_QPA_PLATFORM"] = os.environ.get("QT_QPA_PLATFORM") or platform
 
 
-def under_wine() -> bool:
-    return sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
-
-
-def prepare_platform() -> None:
-    """Call before the QApplication exists."""
-    if under_wine():
-        from PySide6.QtGui import QGuiApplication
-
-        # Wine lacks the theme interfaces that Qt asks for the desktop's colours.
-        QGuiApplication.setDesktopSettingsAware(False)
-
-
 def _linux_platform() -> str | None:
     """The first of Qt's platforms that is both allowed and has a display to go to."""
     for choice in (os.environ.get("QT_QPA_PLATFORM") or "wayland;xcb").split(";"):
