@@ -114,11 +114,20 @@ class _KernelWriter:
                 self._add_constant(node, index)
             else:
                 self._add_operation(node, index)
-        results = "".join(f"{self._variables[node]}, " for node in self._outputs)
+        results = "".join(f"{self._result(node)}, " for node in self._outputs)
         body = "; ".join([*self._statements, f"return {results}"])
         parameters = ", ".join(self._parameters.values())
         exec(f"def run(spare, {parameters}): {body}", self._namespace)
         return _Kernel(cast(Evaluator, self._namespace["run"]), self._spare_buffers)
+
+    def _result(self, node: Node) -> str:
+        """A line such as `previous = g` must keep a copy, since the caller may write the next g over its array."""
+        variable = self._variables[node]
+        if node.op != "name" or self._arguments[node.name] is not _Argument.ARRAY:
+            return variable
+        buffer = self._take_buffer()
+        self._statements.append(f"{buffer}[...] = {variable}")
+        return buffer
 
     def _add_input(self, node: Node) -> None:
         self._variables[node] = self._parameters[node.name]

@@ -53,8 +53,8 @@ class LossFunction(ABC):
         """Like `on_arrays`, but the next call may overwrite a result."""
         return self.on_arrays(order)
 
-    def gradient_on_arrays(self) -> Evaluator:
-        """Like `on_arrays(Order.SLOPE)`, for a caller that ignores the loss: that may be left out, as 0."""
+    def gradient_in_place(self) -> Evaluator:
+        """Like `in_place(Order.SLOPE)`, for a caller that ignores the loss: that may be left out, as 0."""
         return self.on_arrays(Order.SLOPE)
 
     @abstractmethod

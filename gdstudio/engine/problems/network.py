@@ -23,6 +23,18 @@ START_STREAM = 3
 _VALUES_AT_ONCE = 65_536
 # Matrix products are slow on fewer.
 _FEWEST_ROWS = 128
+# OpenBLAS does up to this many multiplications without first copying the matrices, which is a third quicker.
+_SMALL_PRODUCT = 1_000_000
+_SHORT_BUFFER = 128
+_LONG_BUFFER = 1024
+
+
+def size_buffer_for(rows: int) -> None:
+    """numpy copies a bias that spreads over fewer rows than its buffer holds. That pays only for very few.
+
+    The size lasts until the enclosing `np.errstate` ends.
+    """
+    np.setbufsize(_LONG_BUFFER if rows < _SHORT_BUFFER else _SHORT_BUFFER)
 
 
 class Layer(NamedTuple):
@@ -95,6 +107,14 @@ class Network:
     def _units(self) -> int:
         return sum(self.widths[1:])
 
+    @cached_property
+    def _most_rows(self) -> int:
+        """In one pass."""
+        in_cache = _VALUES_AT_ONCE // self._units
+        in_small_product = _SMALL_PRODUCT // max(inputs * units for inputs, units in pairwise(self.widths))
+        rows = min(in_cache, in_small_product) if in_small_product >= _FEWEST_ROWS else in_cache
+        return max(_FEWEST_ROWS, rows - rows % 32)
+
     def layers(self, points: Array) -> list[Layer]:
         return [Layer(points[weights].reshape(shape), points[biases]) for weights, shape, biases in self._places]
 
@@ -106,8 +126,7 @@ class Network:
     def blocks(self, points: int, rows: int, copies: int = 1) -> Iterator[tuple[slice, slice]]:
         """Slices of the points and of the rows, for passes that hold each value that many times."""
         # The rows are cut alike for any number of points, so that sums are rounded alike.
-        most_rows = max(_FEWEST_ROWS, _VALUES_AT_ONCE // self._units) // copies
-        height = max(1, min(rows, most_rows))
+        height = max(1, min(rows, self._most_rows // copies))
         for some in self.groups(points, height):
             for top in range(0, rows, height):
                 stop_if_cancelled()
@@ -122,10 +141,13 @@ class Network:
             values.append(sums if layer is layers[-1] else self.function.apply(sums))
         return values
 
-    def backward(self, layers: Sequence[Layer], values: Sequence[Array], slopes: Array, gradient: Array) -> None:
+    def backward(
+        self, layers: Sequence[Layer], values: Sequence[Array], slopes: Array, gradient: Sequence[Layer]
+    ) -> None:
         """Backpropagate the loss's slopes by the outputs, and fill in `gradient`. It uses up `values`."""
         ones = filled((slopes.shape[2], 1), 1.0)
-        for depth, part in reversed(list(enumerate(self.layers(gradient)))):
+        for depth in reversed(range(len(layers))):
+            part = gradient[depth]
             np.matmul(slopes, values[depth].mT, out=part.weights)
             np.matmul(slopes, ones, out=part.biases)
             if depth:

@@ -62,7 +62,7 @@ ACTIVATIONS = {
     "relu": Activation(
         title=N_("ReLU"),
         apply=_relu,
-        slope=lambda value: value > 0,
+        slope=lambda value: (value > 0).astype(float),
         bend=None,
     ),
     "sigmoid": Activation(

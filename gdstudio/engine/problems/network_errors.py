@@ -135,8 +135,13 @@ class _CrossEntropy(RowError):
         return np.asarray(probabilities * (changes - mean_change))
 
     def hits(self, outputs: Array, targets: Array) -> NDArray[np.bool_]:
-        classes = np.arange(float(len(targets))) @ targets
-        return np.asarray(outputs.argmax(axis=1) == classes)
+        largest = np.maximum.reduce(outputs, axis=1, keepdims=True)
+        chosen = outputs == largest
+        # `argmax` takes five times as long, so it is left for ties and for NaN.
+        if np.count_nonzero(chosen) != largest.size or np.isnan(largest).any():
+            chosen = outputs.argmax(axis=1, keepdims=True) == np.arange(len(targets))[:, None]
+        chosen &= targets > 0
+        return np.asarray(np.logical_or.reduce(chosen, axis=1))
 
 
 ROW_ERRORS: dict[str, RowError] = {

@@ -2,16 +2,16 @@
 
 import copy
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdstudio.common.types import Array
+from gdstudio.engine.problems.backpropagation import Backpropagation, Table
 from gdstudio.engine.problems.loss_function import LossFunction, Order
 from gdstudio.engine.problems.losses import LOSSES
-from gdstudio.engine.problems.network import Network
+from gdstudio.engine.problems.network import Network, size_buffer_for
 from gdstudio.engine.problems.network_curvature import Curvature, diagonal_terms
 from gdstudio.engine.problems.network_errors import ROW_ERRORS
 from gdstudio.formula.program import Evaluator
@@ -31,16 +31,6 @@ Rows = NDArray[np.intp] | None
 # glibc keeps freed memory up to twice the largest block that it has seen freed. Without this one, it would hand a
 # pass's arrays back to the system after each step, and claiming them again takes as long as the arithmetic.
 np.empty(2_000_000)
-
-
-class _Table(NamedTuple):
-    """All rows, or a batch."""
-
-    # [feature, row] and [output, row]
-    features: Array
-    targets: Array
-    # The loss is this times the sum of the rows' errors.
-    weight: float
 
 
 class _Scores(NamedTuple):
@@ -68,6 +58,7 @@ class NetworkLoss(LossFunction):
 
     def _forget(self) -> None:
         self._latest_scores: _Scores | None = None
+        self._by_feature: Table | None = None
         self._samples: dict[int, NetworkLoss] = {}
 
     @property
@@ -109,8 +100,20 @@ class NetworkLoss(LossFunction):
         }
         return np.errstate(all="ignore")(evaluators[order])
 
-    def gradient_on_arrays(self) -> Evaluator:
-        return np.errstate(all="ignore")(partial(self._slope, with_loss=False))
+    def gradient_in_place(self) -> Evaluator:
+        prepared: dict[int, Backpropagation] = {}
+
+        def slopes_of(some: slice, outputs: Array, targets: Array) -> Array:
+            return self._error.slopes(outputs, targets)
+
+        def evaluate(lane: Array, rows: Rows = None) -> tuple[float, Array]:
+            table = self._table(rows)
+            passes = prepared.get(table.rows)
+            if passes is None or passes.lane is not lane:
+                passes = prepared[table.rows] = Backpropagation(self.network, lane, table.rows)
+            return 0.0, passes.gradient(table, slopes_of)
+
+        return evaluate
 
     def at_points(self, points: Array) -> Array:
         return self._scores(points).losses.copy()
@@ -137,16 +140,25 @@ class NetworkLoss(LossFunction):
 
         return times
 
-    def _table(self, rows: Rows) -> _Table:
+    def _table(self, rows: Rows) -> Table:
         features = self._features if rows is None else self._features.take(rows, axis=0)
         targets = self._targets if rows is None else self._targets.take(rows, axis=1)
         weight = self._weight / len(features) if self._mean else self._weight
-        return _Table(features.T, targets, weight)
+        return Table(features.T, targets, len(features), weight)
 
-    def _outputs(self, points: Array, table: _Table) -> Iterator[tuple[slice, Array, Array]]:
+    @property
+    def _whole_table(self) -> Table:
+        """For passes forward only, which are quicker where each feature's values lie side by side."""
+        if self._by_feature is None:
+            table = self._table(None)
+            is_small = table.features.size <= _KEPT_VALUES
+            self._by_feature = table._replace(features=table.features.copy()) if is_small else table
+        return self._by_feature
+
+    def _outputs(self, points: Array, table: Table) -> Iterator[tuple[slice, Array, Array]]:
         """Block by block: which points, their outputs, and the targets."""
         network = self.network
-        for some, rows in network.blocks(len(points), table.targets.shape[1]):
+        for some, rows in network.blocks(len(points), table.rows):
             values = network.forward(network.layers(points[some]), table.features[:, rows])
             yield some, values[-1], table.targets[:, rows]
 
@@ -157,26 +169,16 @@ class NetworkLoss(LossFunction):
             totals[some] += self._error.total(outputs, targets)
         return (table.weight * totals[:, None],)
 
-    def _slope(self, lane: Array, rows: Rows = None, *, with_loss: bool = True) -> tuple[Array, Array]:
-        network = self.network
+    def _slope(self, lane: Array, rows: Rows = None) -> tuple[Array, Array]:
         table = self._table(rows)
         totals = np.zeros(len(lane))
-        gradient = np.empty(lane.shape)
-        for some, block in network.blocks(len(lane), table.targets.shape[1]):
-            layers = network.layers(lane[some])
-            values = network.forward(layers, table.features[:, block])
-            if with_loss:
-                total, slopes = self._error.with_slopes(values[-1], table.targets[:, block])
-                totals[some] += total
-            else:
-                slopes = self._error.slopes(values[-1], table.targets[:, block])
-            slopes *= table.weight
-            if block.start == 0:
-                network.backward(layers, values, slopes, gradient[some])
-            else:
-                more = np.empty_like(gradient[some])
-                network.backward(layers, values, slopes, more)
-                gradient[some] += more
+
+        def slopes_of(some: slice, outputs: Array, targets: Array) -> Array:
+            total, slopes = self._error.with_slopes(outputs, targets)
+            totals[some] += total
+            return slopes
+
+        gradient = Backpropagation(self.network, lane, table.rows).gradient(table, slopes_of)
         return table.weight * totals[:, None], gradient
 
     @np.errstate(all="ignore")
@@ -186,7 +188,8 @@ class NetworkLoss(LossFunction):
         if latest and np.array_equal(latest.points, points):
             return latest
         points = np.array(points, float, order="C")
-        table = self._table(None)
+        size_buffer_for(self.cost)
+        table = self._whole_table
         totals = np.zeros(len(points))
         hits = np.zeros(len(points))
         for some, outputs, targets in self._outputs(points, table):
@@ -197,12 +200,12 @@ class NetworkLoss(LossFunction):
         self._latest_scores = scores if points.size <= _KEPT_VALUES else None
         return scores
 
-    def _curvatures(self, point: Array, table: _Table, copies: int = 1) -> Iterator[Curvature]:
+    def _curvatures(self, point: Array, table: Table, copies: int = 1) -> Iterator[Curvature]:
         point = np.ascontiguousarray(point)
-        for __, rows in self.network.blocks(1, table.targets.shape[1], copies):
+        for __, rows in self.network.blocks(1, table.rows, copies):
             yield Curvature(self.network, self._error, point, table.features[:, rows], table.targets[:, rows])
 
-    def _products(self, curvatures: Iterator[Curvature], directions: Array, table: _Table) -> Array:
+    def _products(self, curvatures: Iterator[Curvature], directions: Array, table: Table) -> Array:
         products = np.zeros(directions.shape)
         for curvature in curvatures:
             for some in self.network.groups(len(directions), curvature.rows):

@@ -151,7 +151,7 @@ class Descent:
         return Tools(
             update=self._update,
             measure=self._measure,
-            slope=source.gradient_on_arrays() if stages.vector else self._evaluator(source, Order.SLOPE),
+            slope=source.gradient_in_place() if stages.vector else self._evaluator(source, Order.SLOPE),
             value=self._evaluator(objective.loss, Order.VALUE) if stages.feedback else None,
             hessian=self._evaluator(source, Order.CURVATURE) if is_newton else None,
             diagonal=self._evaluator(source, Order.DIAGONAL) if stages.reads_curvature else None,

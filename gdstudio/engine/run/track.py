@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from gdstudio.common.types import Array, Numbers
+from gdstudio.engine.problems.network import size_buffer_for
 from gdstudio.engine.problems.objective import Objective
 from gdstudio.engine.run.cost import step_seconds
 from gdstudio.engine.run.descent import Descent
@@ -32,8 +33,6 @@ _CHECKPOINTS = 2000
 # A network's checkpoint is several times the size of a record. It has as many as hold this many points' numbers.
 _NETWORK_CHECKPOINT_NUMBERS = 100_000
 _FEWEST_CHECKPOINTS = 16
-# numpy copies a rate or a bias that spreads over a shorter row into a buffer. For longer rows that only costs time.
-_BUFFERED_NUMBERS = 128
 
 
 class Track:
@@ -108,7 +107,7 @@ class Track:
     def advance_with(self, partners: Sequence["Track"], steps: int, until: int, seconds: float) -> None:
         """Step a network's run and its partners for about that long, and no further than step `until`."""
         began = time.perf_counter()
-        np.setbufsize(_BUFFERED_NUMBERS)
+        size_buffer_for(self.plan.batch or self.objective.rows)
         tracks = [self, *partners]
         count = min(max(1, int(seconds / self._pace)), until - self.last)
         descent = Descent(self.objective, self.plan, partners=[track.plan for track in partners])
