@@ -4,10 +4,11 @@ import numpy as np
 
 from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.problems.dataset import Dataset, Rows
-from gdstudio.engine.problems.fields import TARGET, ClosedForm, Field, RowSum, coordinates, input_names
+from gdstudio.engine.problems.fields import TARGET, ClosedForm, Field, coordinates, input_names
 from gdstudio.engine.problems.least_squares import has_closed_form, sum_of_squares
 from gdstudio.engine.problems.losses import LOSSES, squared_error
 from gdstudio.engine.problems.predictor import Predictor
+from gdstudio.engine.problems.row_sums import RowSum
 from gdstudio.formula.calculus import degree
 from gdstudio.formula.functions import sigmoid
 from gdstudio.formula.program import Program
