@@ -51,3 +51,5 @@ class Handout:
     lesson: Lesson
     answers: bool = True
     theme: str = "light"
+    # Whose variant the lesson is, for the heading.
+    student: str = ""

@@ -41,7 +41,7 @@ def _exporting_alone(request: Shot | Handout, path: Path) -> Work[Path]:
 
 def _writer(request: Shot | Handout, path: Path) -> Callable[[Path], Work[None]]:
     if isinstance(request, Handout):
-        from gdstudio.export.handout.layout import write_handout
+        from gdstudio.export.handout.lesson import write_handout
 
         check_suffix(path, (".pdf",))
         return partial(write_handout, request)
