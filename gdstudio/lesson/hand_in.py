@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import rtoml
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.files import replacing
@@ -23,6 +23,11 @@ MAX_HAND_IN_BYTES = 256 * 2**10
 def _student(student: str) -> str:
     student_key(student)
     return student.strip()
+
+
+def _digits(student: object) -> object:
+    """An id of digits may be typed without quotes."""
+    return str(student) if type(student) is int else student
 
 
 class SceneResponse(Part):
@@ -50,7 +55,7 @@ class HandIn(Part):
 
     format: Annotated[Whole, Field(ge=1, le=FORMAT)] = FORMAT
     # As it was typed; `student_key` compares ids.
-    student: Annotated[str, Field(strict=True), AfterValidator(_student)]
+    student: Annotated[str, Field(strict=True), BeforeValidator(_digits), AfterValidator(_student)]
     # The assignment's identity and title. A hand-in that was typed may lack them.
     assignment: Annotated[str, Field(max_length=MAX_NAME)] = ""
     title: Annotated[str, Field(max_length=MAX_NAME)] = ""
@@ -80,9 +85,19 @@ def parse_hand_in(data: bytes) -> HandIn:
         raise InputError(_("A hand-in can have at most {limit} kB.").format(limit=MAX_HAND_IN_BYTES >> 10))
     try:
         table = rtoml.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(_("This is not a hand-in: it is not UTF-8 text.")) from None
     except ValueError as error:
         raise InputError(_("This is not a hand-in: {cause}").format(cause=one_line(str(error)[:200]))) from None
+    if not table:
+        raise InputError(_("The file is empty."))
+    if "scene" in table and "student" not in table:
+        raise lesson_instead()
     return HandIn.from_table(table)
+
+
+def lesson_instead() -> InputError:
+    return InputError(_("This is a lesson, not a hand-in. Ask for the {suffix} file.").format(suffix=HAND_IN_SUFFIX))
 
 
 def read_hand_in(path: Path) -> HandIn:

@@ -49,7 +49,7 @@ def test_a_choice_gets_its_feedback():
     scene = scene_with(CHOICE)
     assert check(scene, {"choice": 1}) == (False, "No")
     assert check(scene, {"choice": 2}) == (True, "Yes")
-    assert check(scene, {"choice": 0}) == (False, "")
+    assert check(scene, {"choice": 0}) == (False, "This response does not fit the task.")
 
 
 @pytest.mark.parametrize(

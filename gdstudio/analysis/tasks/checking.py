@@ -42,16 +42,31 @@ def task_of(scene: Scene) -> Task:
 def check(scene: Scene, response: Response) -> Result:
     """A malformed response is a wrong one. Only a task that has no answer raises `InputError`."""
     task = task_of(scene)
+    if not fits_task(scene, response):
+        return Result(False, _("This response does not fit the task."))
     match task.kind, response:
-        case "choice", {"choice": choice} if _is_number(choice):
-            return _check_choice(task, finite_number(choice))
-        case "number", {"number": number} if _is_number(number):
-            return _check_number(task, finite_number(number), expected_number(scene, task))
-        case "point", {"point": [*point]} if scene.problem.size <= len(point) <= 2 and all(map(_is_number, point)):
+        case "choice", {"choice": choice}:
+            return _check_choice(task, int(finite_number(choice)))
+        case "point", {"point": [*point]}:
             return _check_point(scene, task, list(map(finite_number, point)))
         case "goal", {"settings": dict(settings)}:
             return _check_goal(scene, task, settings)
-    return Result(False, _("This response does not fit the task."))
+    return _check_number(task, finite_number(response["number"]), expected_number(scene, task))
+
+
+def fits_task(scene: Scene, response: Response) -> bool:
+    """Whether it has the form that the task asks for."""
+    task = task_of(scene)
+    match task.kind, response:
+        case "choice", {"choice": choice}:
+            return _is_number(choice) and choice in range(1, len(task.choices) + 1)
+        case "number", {"number": number}:
+            return _is_number(number)
+        case "point", {"point": [*point]}:
+            return scene.problem.size <= len(point) <= 2 and all(map(_is_number, point))
+        case "goal", {"settings": dict()}:
+            return True
+    return False
 
 
 def _is_number(value: object) -> bool:
@@ -62,9 +77,8 @@ def _is_number(value: object) -> bool:
     return True
 
 
-def _check_choice(task: Task, choice: float) -> Result:
-    has_feedback = choice in range(1, len(task.feedback) + 1)
-    return Result(choice == task.correct, str(task.feedback[int(choice) - 1]) if has_feedback else "")
+def _check_choice(task: Task, choice: int) -> Result:
+    return Result(choice == task.correct, str(task.feedback[choice - 1]) if task.feedback else "")
 
 
 def _check_number(task: Task, number: float, expected: float) -> Result:
@@ -100,12 +114,17 @@ def _check_point(scene: Scene, task: Task, point: list[float]) -> Result:
     return Result(False, reason.format(distance=percent, allowed=number_text(100 * task.allowed_error, 3)))
 
 
-def _check_goal(scene: Scene, task: Task, settings: dict[str, object]) -> Result:
-    offered = free_settings(scene)
+def unfree_change(scene: Scene, settings: Mapping[str, object]) -> str | None:
+    """The label of a setting that is changed though the goal does not leave it free."""
     for name, value in settings.items():
-        if task.frees(name) or _changes_nothing(scene, name, value):
-            continue
-        label = offered[name].label if name in offered else name
+        if not (task_of(scene).frees(name) or _changes_nothing(scene, name, value)):
+            offered = free_settings(scene)
+            return offered[name].label if name in offered else name
+    return None
+
+
+def _check_goal(scene: Scene, task: Task, settings: dict[str, object]) -> Result:
+    if (label := unfree_change(scene, settings)) is not None:
         reason = _("“{setting}” is not free in this task, so this try earns nothing. Put it back.")
         return Result(False, reason.format(setting=label))
     try:

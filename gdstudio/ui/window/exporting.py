@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.export.request import Handout, Shot
 from gdstudio.plotting.look import THEMES
 from gdstudio.session.session import Session
-from gdstudio.ui.window.banner import Banners
+from gdstudio.ui.window.banner import Banner, Banners
 from gdstudio.ui.window.lesson_files import LessonFiles
 from gdstudio.ui.window.view_switcher import ViewSwitcher
 
@@ -69,9 +69,13 @@ class Exporter:
         self._banners.run(_("Drawing the picture…"), lambda: picture(shot, (size.width(), size.height())), copy)
 
     def may_leave(self) -> bool:
-        if not any(banner.writes_file for banner in self._banners.shown):
-            return True
-        button = QMessageBox.StandardButton
-        question = _("An export is still being written. Quit without it?")
-        answer = QMessageBox.question(self._banners.window, _("Export"), question, button.Yes | button.No, button.No)
-        return answer == button.Yes
+        return may_abandon_exports(self._banners.window)
+
+
+def may_abandon_exports(window: QWidget) -> bool:
+    """Those of the windows beside it count too."""
+    if not any(banner.writes_file and not banner.isHidden() for banner in window.findChildren(Banner)):
+        return True
+    button = QMessageBox.StandardButton
+    question = _("An export is still being written. Quit without it?")
+    return QMessageBox.question(window, _("Export"), question, button.Yes | button.No, button.No) == button.Yes

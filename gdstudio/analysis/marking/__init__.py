@@ -1,0 +1,1 @@
+"""Marking a class's hand-ins. They are strangers' files, so each costs at most its own row."""

@@ -1,0 +1,106 @@
+"""Students' variants on paper, and their answer key, which is a file of its own."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from gdstudio.analysis.marking.marking import check_markable
+from gdstudio.analysis.tasks.checking import check, task_of
+from gdstudio.analysis.tasks.expected import expected_number, expected_point
+from gdstudio.analysis.tasks.goal_search import search_goal
+from gdstudio.common.errors import InputError
+from gdstudio.common.files import replacing
+from gdstudio.common.i18n import _
+from gdstudio.common.numerals import listed, number_text
+from gdstudio.export.handout.layout import Booklet, write_booklets
+from gdstudio.export.handout.lesson import lesson_booklet, printed_title
+from gdstudio.export.handout.pages import Piece
+from gdstudio.export.handout.typesetter import Typesetter
+from gdstudio.export.headless import ensure_application
+from gdstudio.export.marks.words import response_words, settings_text
+from gdstudio.export.request import Handout
+from gdstudio.figures.task_words import expected_words, literal
+from gdstudio.lesson.assignment import scene_variant, task_scenes, variant
+from gdstudio.lesson.free_settings import with_settings
+from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.varying import numbers_of
+from gdstudio.work.progress import Progress, Work, finish, stage
+
+_EARLIER_SOLUTIONS = 4
+
+
+def writing_variants(lesson: Lesson, students: Sequence[str], path: Path) -> Work[Path]:
+    """A handout without answers for each id, one after the other."""
+    ensure_application()
+    typesetter = Typesetter()
+
+    def booklet(student: str) -> Booklet:
+        return lesson_booklet(typesetter, Handout(variant(lesson, student), answers=False, student=student))
+
+    booklets = [partial(booklet, student) for student in students]
+    with replacing(path) as scratch:
+        yield from stage(write_booklets(typesetter, booklets, printed_title(lesson), scratch), 0, 1)
+    yield Progress(1.0, path)
+
+
+def writing_key(lesson: Lesson, students: Sequence[str], path: Path) -> Work[Path]:
+    check_markable(lesson)
+    ensure_application()
+    typesetter = Typesetter()
+    solvers = {number: _Solver(scene) for number, scene in task_scenes(lesson).items()}
+    sections: list[list[Piece]] = []
+    for student in students:
+        section = [typesetter.subheading(_("Variant: {student}").format(student=student))]
+        for number, solver in solvers.items():
+            scene = _("Scene {number}").format(number=number)
+            section += typesetter.small_print(f"{scene}: {solver.entry(student)}", solver.scene)
+        sections.append(section)
+        yield Progress(0.9 * len(sections) / len(students))
+    title = _("Answer key: {title}").format(title=printed_title(lesson))
+    booklet = Booklet(title, typesetter.opening(title), sections)
+    with replacing(path) as scratch:
+        yield from stage(write_booklets(typesetter, [lambda: booklet], title, scratch), 0.9, 1)
+    yield Progress(1.0, path)
+
+
+class _Solver:
+    """Answers one task for variant after variant."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        # Settings that met the goal in other variants, which spare most searches.
+        self._solutions: list[dict[str, object]] = []
+
+    def entry(self, student: str) -> str:
+        """Markdown: the answer, and the numbers that it goes with."""
+        own = scene_variant(self.scene, student)
+        try:
+            answer = self._answer(own)
+        except InputError as error:
+            answer = literal(str(error))
+        numbers = numbers_of(own)
+        varied = [f"{numbers[name].label} = {number_text(numbers[name].value, 12)}" for name in self.scene.vary]
+        return f"{answer} ({literal(listed(varied))})" if varied else answer
+
+    def _answer(self, own: Scene) -> str:
+        task = task_of(own)
+        match task.kind:
+            case "choice":
+                return response_words(own, {"choice": task.correct})
+            case "number":
+                return expected_words(own, expected_number(own, task))
+            case "point":
+                return expected_words(own, expected_point(own, task))
+            case "goal":
+                solved = with_settings(own, self._solution(own))
+                return _("One way to reach the goal: {settings}.").format(settings=literal(settings_text(solved)))
+
+    def _solution(self, own: Scene) -> dict[str, object]:
+        for settings in self._solutions[-_EARLIER_SOLUTIONS:]:
+            if check(own, {"settings": settings}).right:
+                return settings
+        found = finish(search_goal(own, task_of(own)))
+        if found is None:
+            raise InputError(_("No values of the free settings were found that reach the goal."))
+        self._solutions.append(found)
+        return found
