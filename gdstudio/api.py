@@ -18,7 +18,7 @@ from gdstudio.lesson.library import locate
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.work.progress import finish
 
-__all__ = ["History", "InputError", "Lesson", "Scene", "load", "predict", "run"]
+__all__ = ["History", "InputError", "Lesson", "Scene", "assign", "load", "predict", "run", "variant"]
 
 _MEASURES = (VALIDATION_LOSSES, ACCURACIES, VALIDATION_ACCURACIES, "sharpness")
 
@@ -52,11 +52,33 @@ def load(lesson: str | Path) -> Lesson:
     return read_lesson(locate(lesson))
 
 
+def variant(lesson: Lesson, student: str) -> Lesson:
+    """The lesson with that student's own numbers."""
+    from gdstudio.lesson import assignment
+
+    return assignment.variant(lesson, student)
+
+
+def assign(lesson: Lesson, path: str | Path, *, anyway: bool = False) -> list[str]:
+    """Write the students' copy. Faulty variants raise `InputError`; with `anyway`, they are returned, in words."""
+    from gdstudio.analysis.tasks.variant_trials import trying_variants
+    from gdstudio.lesson.copy_file import check_copy_path, writing_copy
+
+    check_copy_path(Path(path))
+    faults = [objection.words for objection in finish(trying_variants(lesson)).objections]
+    if faults and not anyway:
+        raise InputError("\n".join(faults))
+    finish(writing_copy(lesson, Path(path)))
+    return faults
+
+
 def run(scene: Scene, *, sharpness: bool = False) -> list[History]:
     """Step every run of the scene to its end. `sharpness` adds the Hessian's largest eigenvalue at each record.
 
     A slide (`scene.is_slide`) has nothing to run, and raises `InputError`.
     """
+    if scene.task and (scene.task.holds_the_race or (scene.task.sealed and sharpness)):
+        raise InputError(_("This is off in homework, as it would give an answer away."))
     race = scene.race()
     race.advance()
     histories = [history_of(scene, race, index) for index in range(len(scene.run))]

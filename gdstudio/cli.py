@@ -21,6 +21,7 @@ COMMANDS = {
     "map": N_("write a run's final loss over a grid of start points"),
     "tune": N_("find each run's best rate on the same budget"),
     "range": N_("sweep a run's rate upward, and suggest one"),
+    "assign": N_("write the students' copy of a lesson, without its answers"),
     "lessons": N_("list the built-in lessons"),
 }
 

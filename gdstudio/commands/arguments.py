@@ -22,6 +22,10 @@ def add_lesson(parser: argparse.ArgumentParser, *, optional: bool = False) -> No
     parser.add_argument("--scene", type=int, default=1, metavar="N", help=_("the scene, counted from 1"))
 
 
+def add_student(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--student", metavar="ID", help=_("use that student's variant"))
+
+
 def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=["table", "csv", "json"], default="table")
 
@@ -50,11 +54,17 @@ def numbered(items: Sequence[T], number: int, flag: str) -> T:
     return items[check_range(flag, number, 1, len(items)) - 1]
 
 
-def chosen_scene(arguments: argparse.Namespace, *, any_kind: bool = False) -> tuple["Lesson", "Scene"]:
-    """Without `any_kind`, a slide is refused."""
-    from gdstudio.api import load
+def chosen_scene(
+    arguments: argparse.Namespace, *, any_kind: bool = False, in_homework: bool = False
+) -> tuple["Lesson", "Scene"]:
+    """Without `any_kind`, a slide is refused, and without `in_homework`, a students' copy."""
+    from gdstudio.api import load, variant
 
     lesson = load(arguments.lesson)
+    if lesson.assignment and not in_homework:
+        raise InputError(_("This is off in homework, as it would give an answer away."))
+    if (student := getattr(arguments, "student", None)) is not None:
+        lesson = variant(lesson, student)
     scene = numbered(lesson.scene, arguments.scene, "--scene")
     if scene.is_slide and not any_kind:
         raise InputError(_slide_refusal(lesson, arguments.scene))

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import get_args
 
-from gdstudio.commands.arguments import add_lesson, add_step_and_size, check_range, chosen_scene
+from gdstudio.commands.arguments import add_lesson, add_step_and_size, add_student, check_range, chosen_scene
 from gdstudio.commands.progress import with_progress
 from gdstudio.common.i18n import _
 from gdstudio.export.request import TEXTS, Handout, ScriptLibrary, Shot
@@ -18,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_lesson(parser)
     parser.add_argument("out", metavar="OUT", type=Path, help=_("the file to write; its extension picks the format"))
     add_step_and_size(parser)
+    add_student(parser)
     parser.add_argument("--pane", choices=get_args(PaneName), help=_("draw this pane alone"))
     parser.add_argument("--theme", choices=["light", "dark", "contrast"], default="light", help=_("the colours"))
     parser.add_argument(

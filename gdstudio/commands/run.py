@@ -6,7 +6,7 @@ import sys
 from pydantic_core import to_json
 
 from gdstudio import api
-from gdstudio.commands.arguments import add_format, add_lesson, chosen_scene, printable
+from gdstudio.commands.arguments import add_format, add_lesson, add_student, chosen_scene, printable
 from gdstudio.common.i18n import N_, _
 from gdstudio.export.history import leaving_rates, write_csv
 from gdstudio.lesson.limits import MAX_TYPED_PARAMETERS
@@ -28,12 +28,13 @@ _MEASURE_TITLES = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_lesson(parser)
+    add_student(parser)
     add_format(parser)
     parser.add_argument("--sharpness", action="store_true", help=_("add the largest eigenvalue of the Hessian"))
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    __, scene = chosen_scene(arguments)
+    __, scene = chosen_scene(arguments, in_homework=not arguments.sharpness)
     histories = api.run(scene, sharpness=arguments.sharpness)
     if arguments.format == "csv":
         write_csv(sys.stdout, scene, histories)

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gdstudio.commands.arguments import add_lesson, add_step_and_size, check_range
+from gdstudio.commands.arguments import add_lesson, add_step_and_size, add_student, check_range
 from gdstudio.common.i18n import _
 from gdstudio.common.wine import prepare_platform
 from gdstudio.ui.window.system_libraries import require_display_libraries
@@ -28,6 +28,7 @@ _PATIENCE_S = 1.0  # for the lesson, before anything is on screen
 def configure(parser: argparse.ArgumentParser) -> None:
     add_lesson(parser, optional=True)
     add_step_and_size(parser)
+    add_student(parser)
     parser.add_argument("--play", action="store_true", help=_("start playing at once"))
     parser.add_argument("--present", action="store_true", help=_("open as a full-screen presentation"))
 
@@ -37,6 +38,12 @@ def _document(path: Path, scene: int, arguments: argparse.Namespace) -> "Documen
     from gdstudio.session.document import Document
 
     document = Document(read_lesson(path), path)
+    if arguments.student is not None:
+        from gdstudio.lesson.assignment import variant
+
+        own = variant(document.lesson, arguments.student)
+        if not own.assignment:  # a students' copy is signed in to
+            document = Document(own)  # without a path, so that saving cannot replace the teacher's file
     document.index = check_range("--scene", scene, 1, len(document.lesson.scene)) - 1
     if arguments.step is not None:
         check_range("--step", arguments.step, 0, document.scene.steps)
@@ -90,5 +97,7 @@ def execute(arguments: argparse.Namespace) -> None:
 
         prepare_platform()
         study = True if resumes else None
-        opening = Opening(arguments.step, arguments.play, arguments.present, arguments.size, arguments.lang, study)
+        opening = Opening(
+            arguments.step, arguments.play, arguments.present, arguments.size, arguments.lang, study, arguments.student
+        )
         run(reading, path.name, opening)

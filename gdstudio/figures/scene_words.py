@@ -3,6 +3,7 @@
 from gdstudio.figures.run_style import run_color
 from gdstudio.lesson.mentions import MENTION, with_bold_names_marked
 from gdstudio.lesson.model import Scene
+from gdstudio.lesson.quoting import quoting
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.markers import Marker
 from gdstudio.plotting.typesetting.prose import Passage, preparing_formulas
@@ -11,7 +12,7 @@ from gdstudio.work.progress import Work
 
 def scene_passage(text: str, scene: Scene, look: Look, *, bold: bool = False) -> Passage:
     """Any text about a scene. Where it names a run, it shows that run's colour and marker."""
-    text = with_bold_names_marked(text, [run.label for run in scene.run])
+    text = with_bold_names_marked(quoting(scene, text), [run.label for run in scene.run])
     if not MENTION.search(text):
         return Passage(text, bold)
     colors = [run_color(look, scene, run) for run in range(len(scene.run))]
@@ -39,4 +40,4 @@ def typesetting(scene: Scene) -> Work[None]:
     task = scene.task
     asked = (*task.choices, *task.feedback, task.hint) if task else ()
     for words in (scene.notes, scene.question, scene.answer, *asked):
-        yield from preparing_formulas(str(words))
+        yield from preparing_formulas(quoting(scene, str(words)))

@@ -12,8 +12,8 @@ from gdstudio.lesson.quoting import quoted, with_all_numbers_asked
 from gdstudio.lesson.varying import student_key, student_numbers, with_numbers
 
 # What students work on. Words, marks, tolerances, answers and a goal's targets are not among it, and can be mended.
-_SCENE_KEYS = {"start", "steps", "epochs", "horizon", "noise", "seed", "batch", "shuffle", "vary"}
-_RUN_KEYS = {"rate", "start", "batch", "noise", "clip", "optimizer", "schedule", "changes"}
+SCENE_KEYS = {"start", "steps", "epochs", "horizon", "noise", "seed", "batch", "shuffle", "vary"}
+RUN_KEYS = {"rate", "start", "batch", "noise", "clip", "optimizer", "schedule", "changes"}
 _PROBLEM_KEYS = {
     *("formula", "model", "network", "parameters", "inputs", "degree", "loss", "report", "classes", "standardize"),
     *("validation", "split_seed", "l1", "l2", "penalized", "dataset", "constants"),
@@ -37,13 +37,16 @@ def identity(lesson: Lesson) -> str:
 def _work_in(scene: Scene) -> dict[str, object]:
     """Defaults are left out, so that a release with more keys gives the same."""
     assert scene.task is not None
+    task = [scene.task.kind, len(scene.task.choices)]
+    if scene.is_slide:
+        return {"task": task}
     problem = scene.problem
     return {
-        "scene": scene.model_dump(mode="json", include=_SCENE_KEYS, exclude_defaults=True),
+        "scene": scene.model_dump(mode="json", include=SCENE_KEYS, exclude_defaults=True),
         "problem": problem.model_dump(mode="json", include=_PROBLEM_KEYS, exclude_defaults=True),
         "data": [column.fingerprint.hex() for column in problem.data.values()],
-        "runs": [run.model_dump(mode="json", include=_RUN_KEYS, exclude_defaults=True) for run in scene.run],
-        "task": [scene.task.kind, len(scene.task.choices)],
+        "runs": [run.model_dump(mode="json", include=RUN_KEYS, exclude_defaults=True) for run in scene.run],
+        "task": task,
     }
 
 

@@ -17,6 +17,7 @@ from gdstudio.lesson.model import Scene
 from gdstudio.lesson.values import Part, Text, Title
 
 LESSONS = RESOURCES / "lessons"
+ASSIGNMENTS = RESOURCES / "homework"
 FIRST_LESSON = "schedules"
 
 
@@ -65,8 +66,14 @@ def lesson_names() -> list[str]:
     return [name for group in lesson_groups() for name in group.members]
 
 
+def assignment_names() -> list[str]:
+    """The ready assignments. They are no part of the course."""
+    return [name for group in _groups(ASSIGNMENTS) for name in group.members]
+
+
 def built_in_path(name: str) -> Path:
-    return LESSONS / f"{name}{SUFFIX}"
+    folder = ASSIGNMENTS if name in assignment_names() else LESSONS
+    return folder / f"{name}{SUFFIX}"
 
 
 def scene_key(title: Text) -> str:
@@ -91,12 +98,13 @@ def lesson_title(name: str) -> str:
 def locate(name: str | Path) -> Path:
     """The file for a path or a built-in lesson's name. A file of that name wins."""
     path = Path(name)
-    if str(name) in lesson_names() and not path.is_file():
+    names = lesson_names() + assignment_names()
+    if str(name) in names and not path.is_file():
         return built_in_path(str(name))
     with suppress(OSError):  # such as a name that is too long; reading names the cause
         is_bare_name = not path.suffix and len(path.parts) == 1
         if is_bare_name and not path.exists():
-            raise InputError(_("There is no such file or built-in lesson.") + " " + unknown(name, lesson_names()))
+            raise InputError(_("There is no such file or built-in lesson.") + " " + unknown(name, names))
     return path
 
 

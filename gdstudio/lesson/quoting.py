@@ -17,7 +17,7 @@ _DIGITS = 12
 
 
 def placeholder(name: str) -> str:
-    return "@{" + name + "}"
+    return "@{" + name.removeprefix("constants.") + "}"
 
 
 def _setting_name(scene: Scene, name: str) -> str:
@@ -63,6 +63,12 @@ def _filled(scene: Scene, numbers: dict[str, Setting], words: str) -> str:
     return "".join(fill(piece, _latex if index % 2 else _prose) for index, piece in enumerate(pieces))
 
 
+def quoting(scene: Scene, words: str) -> str:
+    """Any of the scene's texts, with the scene's numbers in it."""
+    is_quoting = (scene.task or scene.vary) and _PLACEHOLDER.search(words)
+    return _filled(scene, numbers_of(scene), words) if is_quoting else words
+
+
 def quoted(scene: Scene) -> Scene:
     """The scene with its own numbers in its words, written as the current language does."""
     if not quoted_names(scene):
@@ -85,15 +91,17 @@ def with_all_numbers_asked(scene: Scene) -> Scene:
     said = _names_in(scene, f"{scene.notes} {scene.question}")
     numbers = numbers_of(scene)
     unsaid = [
-        f"{_label(name, numbers[name])} = {_prose(numbers[name].value)}" for name in scene.vary if name not in said
+        f"{number_label(name, numbers[name])} = {_prose(numbers[name].value)}"
+        for name in scene.vary
+        if name not in said
     ]
     if not unsaid:
         return scene
     line = _("Your numbers: {numbers}").format(numbers=f"{list_separator()} ".join(unsaid))
     key = "question" if scene.question or scene.task else "notes"
-    words = f"{scene.words[key]}\n\n{line}".lstrip()
-    return scene.but(**{key: Text((("", words),))})
+    versions = [(code, f"{words}\n\n{line}".lstrip()) for code, words in scene.words[key].versions]
+    return scene.but(**{key: Text(tuple(versions))})
 
 
-def _label(name: str, setting: Setting) -> str:
+def number_label(name: str, setting: Setting) -> str:
     return name_text(name.removeprefix("constants.")) if name.startswith("constants.") else setting.label

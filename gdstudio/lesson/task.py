@@ -79,6 +79,11 @@ class Task(Part):
         """Those of `TARGETS` that are given."""
         return {name: getattr(self, name) for name in TARGETS if getattr(self, name) is not None}
 
+    @property
+    def holds_the_race(self) -> bool:
+        """In a students' copy, playing the race would answer any task but a goal."""
+        return self.sealed and self.kind != "goal"
+
     def frees(self, setting: str) -> bool:
         """Whether a student may change it. A free `run.1.schedule` frees `run.1.schedule.gamma` too."""
         return any(setting == name or setting.startswith(f"{name}.") for name in self.free)

@@ -21,6 +21,8 @@ class Attempt(QObject):
     changed = Signal()
     # A try was checked while the answer was still hidden: whether it was right.
     answered = Signal(bool)
+    # The student has put the marker somewhere.
+    pointed = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -140,11 +142,13 @@ class Attempt(QObject):
     def move_point(self, point: list[float]) -> None:
         self._withdraw()
         self.point = point
+        self.pointed.emit(point)
         self.changed.emit()
 
     def submit_point(self, point: list[float]) -> None:
-        self.point = point
-        self.submit({"point": point})
+        self.move_point(point)
+        if not self._session.sealed:  # homework is checked by its teacher
+            self.submit({"point": point})
 
     def submit_experiment(self) -> None:
         self.submit(settings_response(self.scene, self._session.scene))

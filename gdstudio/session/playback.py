@@ -32,6 +32,8 @@ class Playback(QObject):
         self.playing = False
         # Whether the race is computed here, between frames. A costly or a cancelled one is not.
         self.computes = True
+        # The race stays at its start, as playing it would answer a task of homework.
+        self.held = False
         # In steps; between two steps while markers glide.
         self.position = 0.0
         self._race = race
@@ -73,6 +75,8 @@ class Playback(QObject):
         self._wake()
 
     def play(self) -> None:
+        if self.held:
+            return
         if self.finished:
             self.seek(0)
         self._set_playing(True)
@@ -88,7 +92,7 @@ class Playback(QObject):
             self.play()
 
     def seek(self, step: int) -> None:
-        self._clock = float(min(max(step, 0), self._race.steps))
+        self._clock = float(min(max(step, 0), 0 if self.held else self._race.steps))
         self._show(self._clock, urgent=True)
 
     def stop_at(self, step: int) -> None:

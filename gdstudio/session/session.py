@@ -16,6 +16,7 @@ from gdstudio.lesson.edits import spliced, with_view
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.settings import without_lost_settings
 from gdstudio.lesson.task_checks import with_fitting_task
+from gdstudio.lesson.varying import with_fitting_vary
 from gdstudio.session.background_race import BackgroundRace, Unprepared
 from gdstudio.session.document import Document
 from gdstudio.session.held_plane import HeldPlane
@@ -46,6 +47,10 @@ class Session(QObject):
     hovered = Signal()
     # Another lesson has been opened.
     opened = Signal()
+    # A scene has been opened, or reset.
+    entered = Signal()
+    # The open scene was edited, or an edit was undone or redone.
+    edited = Signal()
     # Something that the user should be told, as plain text.
     notified = Signal(str)
     # The same, with something to be done about it: a button's title and its action.
@@ -98,9 +103,14 @@ class Session(QObject):
         return self.document.kept_scene
 
     @property
+    def sealed(self) -> bool:
+        """Whether the lesson is a students' copy, in which nothing is revealed and only free settings change."""
+        return bool(self.document.lesson.assignment)
+
+    @property
     def exploring(self) -> bool:
         """Whether a change is an experiment, and not an edit."""
-        return self.studying or self.presenting
+        return self.studying or self.presenting or self.sealed
 
     @property
     def experimenting(self) -> bool:
@@ -117,7 +127,7 @@ class Session(QObject):
 
     @property
     def concealed(self) -> bool:
-        return bool(self.scene.question or self.scene.task) and not self.revealed
+        return self.sealed or (bool(self.scene.question or self.scene.task) and not self.revealed)
 
     @property
     def position(self) -> float:
@@ -148,15 +158,20 @@ class Session(QObject):
         self.dragging = False
         self._plane = HeldPlane()
         self._keeping.stop()
+        self.playback.held = bool(self.scene.task and self.scene.task.holds_the_race)
         self._recompute(0 if self.concealed or self.presenting else self.scene.steps)
         self.playback.pause()  # last, as those who hear of it read both the document and the snapshot
+        self.entered.emit()
 
     def edit(self, scene: Scene, gesture: Hashable = None, *, looking: bool = False) -> None:
         """Replace the current scene."""
         if not scene.is_slide:
             self.scene.require_race()
-        scene = with_whole_schedules(self.scene, without_lost_settings(scene))
-        scene = self._with_fitting_task(scene)
+        if not self.sealed:
+            scene = with_whole_schedules(self.scene, without_lost_settings(scene))
+            scene = self._with_fitting_vary(self._with_fitting_task(scene))
+        elif not self._may_become(scene):
+            return
         lesson = self.document.lesson
         index = self.document.index
         if scene != self.scene:
@@ -165,6 +180,20 @@ class Session(QObject):
             lesson = lesson.but(scene=spliced(lesson.scene, index, index + 1, scene))
             self.document.change(lesson, index, gesture, looking=looking)
             self._recompute_edited()
+            self.edited.emit()
+
+    def _may_become(self, scene: Scene) -> bool:
+        from gdstudio.session.sealing import refusal
+
+        if cause := refusal(self.authored, scene):
+            self.notified.emit(cause)
+        return not cause
+
+    def _with_fitting_vary(self, scene: Scene) -> Scene:
+        fitted = with_fitting_vary(scene)
+        if fitted is not scene and not self.exploring:
+            self.notified.emit(_("A varied setting no longer fits, so it is the same for all. Undo brings it back."))
+        return fitted
 
     def _with_fitting_task(self, scene: Scene) -> Scene:
         fitted = with_fitting_task(scene)
@@ -183,9 +212,11 @@ class Session(QObject):
 
     def undo(self) -> None:
         self._change_lesson(self.document.undo)
+        self.edited.emit()
 
     def redo(self) -> None:
         self._change_lesson(self.document.redo)
+        self.edited.emit()
 
     def _change_lesson(self, change: Callable[[], None]) -> None:
         """A change that lands on another scene opens it afresh."""
@@ -199,6 +230,7 @@ class Session(QObject):
     def reset(self) -> None:
         """Drop the experiment."""
         self._change_lesson(self._renew_experiment)
+        self.entered.emit()
 
     def keep_experiment(self) -> None:
         self._change_lesson(self.document.keep_experiment)
@@ -221,7 +253,7 @@ class Session(QObject):
             self._catch_up()
 
     def reveal(self, revealed: bool = True) -> None:
-        self.revealed = revealed
+        self.revealed = revealed and not self.sealed
         self._publish()
 
     def set_presenting(self, presenting: bool) -> None:
@@ -235,7 +267,7 @@ class Session(QObject):
         self.reset()
 
     def set_hover(self, hover: Hover | None) -> None:
-        if hover != self.hover:
+        if hover != self.hover and not self.snapshot.withholds_readings:
             self.hover = hover
             self.hovered.emit()
 

@@ -260,11 +260,19 @@ class Snapshot:
         last = self._timeline.tick(run, track.last) if track.ending else self.scene.steps
         return min(step, self.reached, last)
 
+    @property
+    def withholds_readings(self) -> bool:
+        """In homework, even the loss at the start or under the pointer may be what is asked for."""
+        task = self.scene.task
+        return task is not None and task.holds_the_race
+
     def reading(self, run: int, step: int) -> Reading:
         """At the latest record up to `last_step`."""
         history = self.history(run)
         step = self.last_step(run, step)
         record = history.record_at(step)
+        if self.withholds_readings and self._waits_at_start(run):
+            return Reading(history.points[record].tolist(), math.nan, math.nan)
         rate = float(history.rates[step]) if step < len(history.rates) else math.nan
         return Reading(history.points[record].tolist(), float(history.losses[record]), rate)
 

@@ -149,7 +149,7 @@ class PlaneFigure(AnnotatedFigure):
         return self.pixel_at(x.item(), y.item(), math.nan)
 
     def probe_at(self, point: QPointF) -> tuple[float, ...] | None:
-        if not (self.plots() and self.frame.rect.contains(point)):
+        if self.snapshot.withholds_readings or not (self.plots() and self.frame.rect.contains(point)):
             return None
         return self.frame.pick(point)[: self.snapshot.surface.dimensions]
 

@@ -109,7 +109,7 @@ class ChoiceButton(EnterButton):
         look = self._look
         theme = look.theme
         color = theme.danger if self.right is False else theme.accent
-        is_lit = self.right is not None or self.underMouse()
+        is_lit = self.right is not None or self.isChecked() or self.underMouse()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.hasFocus():
@@ -124,10 +124,11 @@ class ChoiceButton(EnterButton):
     def _paint_badge(self, painter: QPainter, centre: QPointF, color: str) -> None:
         look = self._look
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(look.theme.grid if self.right is None else color))
+        painter.setBrush(QColor(look.theme.grid if self.right is None and not self.isChecked() else color))
         painter.drawEllipse(centre, look.px(9), look.px(9))
         if self.right is None:
-            draw_text(painter, centre.x(), centre.y(), self._letter, look.font(11, bold=True), look.theme.ink, 0.5)
+            ink = look.theme.paper if self.isChecked() else look.theme.ink
+            draw_text(painter, centre.x(), centre.y(), self._letter, look.font(11, bold=True), ink, 0.5)
             return
         tick = [[(-4, 0), (-1, 3), (4, -3)]]
         cross = [[(-3, -3), (3, 3)], [(-3, 3), (3, -3)]]

@@ -23,6 +23,7 @@ from gdstudio.session.jobs import Job
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import plain_label, row, tool_button
 from gdstudio.ui.editors.form import Form
+from gdstudio.ui.editors.vary_rows import add_vary_rows, vary_shape
 
 _KIND_TITLES = {
     "": N_("none"),
@@ -67,10 +68,10 @@ class TaskForm(Form):
             self._unfolded_at = None
             return task is None
         if task is None:
-            return (scene.problem.has_surface,)
+            return scene.problem.has_surface, vary_shape(scene)
         goal = (tuple(self._free_options()), offered_targets(scene)) if task.kind == "goal" else None
         runs = tuple(run.label for run in scene.run)
-        return scene.problem.has_surface, task.kind, len(task.choices), len(task.free), runs, goal
+        return scene.problem.has_surface, task.kind, len(task.choices), len(task.free), runs, goal, vary_shape(scene)
 
     def _unfold(self) -> None:
         self._unfolded_at = self._place
@@ -91,10 +92,14 @@ class TaskForm(Form):
             lambda: self.scene.task.kind if self.scene.task else "",
             lambda kind: task_edits.with_task_kind(self.scene, kind),
         )
-        if scene.task is None:
-            return
+        if scene.task:
+            self._task_rows()
+        if not scene.is_slide and (scene.task or scene.vary):
+            add_vary_rows(self)
+
+    def _task_rows(self) -> None:
         rows = {"choice": self._choices, "number": self._number, "point": self._point, "goal": self._goal}
-        rows[scene.task.kind]()
+        rows[self.task.kind]()
         self.line(
             "task hint",
             _("Hint"),

@@ -185,6 +185,12 @@ def _help(bench: Workbench, page: Literal["glossary", "keys", "guide"]) -> None:
     HelpWindow(window, _key_table(), page).show()
 
 
+def _assign(bench: Workbench) -> None:
+    from gdstudio.ui.window.homework.assigning import Assigner
+
+    Assigner(bench.session, bench.files, bench.banners).start()
+
+
 def _about(bench: Workbench) -> None:
     from gdstudio.ui.dialogs.about import AboutBox
 
@@ -200,6 +206,9 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Save"), lambda bench: bench.files.save(), ("Ctrl+S",)),
         Command(N_("Save as…"), lambda bench: bench.files.save_as(), ("Ctrl+Shift+S",)),
         Command(N_("Export…"), lambda bench: bench.exporter.open_dialog(), ("Ctrl+E",)),
+        None,
+        Submenu(N_("Ready assignments"), lambda bench, menu: bench.files.fill_assignments(menu)),
+        Command(N_("Assign as homework…"), _assign),
         None,
         Command(N_("Choose a problem…"), lambda bench: bench.data.pick_problem(), ("Ctrl+P",), in_studio=True),
         Command(N_("Open data…"), lambda bench: bench.data.choose_file(), ("Ctrl+Shift+O",), in_studio=True),

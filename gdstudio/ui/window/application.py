@@ -3,7 +3,7 @@
 import gc
 import signal
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -39,6 +39,8 @@ class Opening:
     language: str | None = None
     # In the study view or in the studio. None leaves it to the lesson.
     study: bool | None = None
+    # Signs in to a students' copy.
+    student: str | None = None
 
 
 class _Application(QApplication):
@@ -55,7 +57,11 @@ class _Application(QApplication):
 def open_window(document: Document, opening: Opening, folder: Path) -> MainWindow:
     apply_language(opening.language or PreferenceFile(folder).current.language)
     studying = opens_in_study(document) if opening.study is None else opening.study
+    if document.lesson.assignment:
+        opening = replace(opening, present=False)
     window = MainWindow(document, folder, presenting=opening.present, studying=studying)
+    if window.desk.homework and opening.student is not None:
+        window.desk.homework.sign_in(opening.student)
     session = window.session
     if session.playback.computes and not session.race.complete:
         session.race.advance(_FIRST_RACE_S)

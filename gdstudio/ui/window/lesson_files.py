@@ -1,5 +1,6 @@
 """Opening and saving lessons, asking first wherever work could be lost."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from gdstudio.analysis.landscape.survey import whole_landscape
 from gdstudio.common.i18n import _
 from gdstudio.figures.scene_words import typesetting
 from gdstudio.lesson.files.reading import SUFFIX, reading, writing
-from gdstudio.lesson.library import lesson_groups, lesson_title, locate, problem_scene
+from gdstudio.lesson.library import assignment_names, lesson_groups, lesson_title, locate, problem_scene
 from gdstudio.lesson.model import Lesson
 from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
@@ -44,6 +45,8 @@ class LessonFiles:
         self._preferences = preferences
         self._banners = banners
         self._recovery = recovery
+        # Each is asked, too, whether the open lesson may be left.
+        self.guards: list[Callable[[], bool]] = []
         self.notices = ProblemNotices(session, banners)
 
     def folder(self) -> Path:
@@ -57,6 +60,8 @@ class LessonFiles:
 
     def may_leave(self) -> bool:
         finish_typing()
+        if not all(guard() for guard in self.guards):
+            return False
         if not self._session.document.modified:
             return True
         buttons = _Button.Save | _Button.Discard | _Button.Cancel
@@ -170,6 +175,10 @@ class LessonFiles:
             menu.addAction(f"{path.name}  ({path.parent.name})".replace("&", "&&"), partial(self.open, path))
         if menu.isEmpty():
             menu.addAction(_("none")).setEnabled(False)
+
+    def fill_assignments(self, menu: QMenu) -> None:
+        for name in assignment_names():
+            menu.addAction(lesson_title(name), partial(self.open, name))
 
     def fill_built_in(self, menu: QMenu) -> None:
         for group in lesson_groups():

@@ -19,6 +19,7 @@ from gdstudio.ui.window.arrangement import Arrangement
 from gdstudio.ui.window.banner import Banners
 from gdstudio.ui.window.course import Course
 from gdstudio.ui.window.exporting import Exporter
+from gdstudio.ui.window.homework.desk import Desk
 from gdstudio.ui.window.lesson_files import LessonFiles
 from gdstudio.ui.window.menus import Menus
 from gdstudio.ui.window.preferences import PreferenceFile
@@ -39,6 +40,7 @@ class MainWindow(QMainWindow):
         self.banners = Banners(self, Look(), self.session.jobs)
         self._recovery = Recovery(self.session, folder / "recovery")
         self.files = LessonFiles(self, self.session, self.preferences, self.banners, self._recovery)
+        self.desk = Desk(self, self.session, self.files, folder / "homework")
         self.data = DataSources(self.session, Look(), self)
         self._arrangement = Arrangement(self.preferences.current.layout)
         self.course = Course(self.session, self.files, folder)
@@ -48,6 +50,7 @@ class MainWindow(QMainWindow):
 
         self.data.renewed.connect(Adviser(self.session, self.banners).review)
         self.data.noticed.connect(self.files.notices.tell)
+        self.desk.changed.connect(self._follow_desk)
         self.session.changed.connect(self._show_title)
         self.session.notified.connect(self.banners.tell)
         self.session.offered.connect(lambda text, title, action: self.banners.tell(text, {title: action}))
@@ -87,6 +90,12 @@ class MainWindow(QMainWindow):
             self.views.show_home()
         self._show_title()
 
+    def _follow_desk(self) -> None:
+        """Homework has a view and menus of its own, and is never presented."""
+        if self.session.presenting:
+            self.views.toggle_presenting()
+        self.rebuild()
+
     def set_theme(self, name: str) -> None:
         self.preferences.set(theme=name)
         self.rebuild()
@@ -94,6 +103,7 @@ class MainWindow(QMainWindow):
     def set_language(self, name: str) -> None:
         self.preferences.set(language=name)
         apply_language(name)
+        self.desk.reword()
         self.session.reveal(self.session.revealed)  # a new snapshot, with its verdicts in the new language
         self.rebuild()
 
@@ -116,7 +126,9 @@ class MainWindow(QMainWindow):
         event.setAccepted(urls[0].isLocalFile() if urls else event.mimeData().hasText())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if not (urls := event.mimeData().urls()):
+        if self.session.sealed:
+            self.desk.take_dropped(event.mimeData().urls())
+        elif not (urls := event.mimeData().urls()):
             self.views.set_studying(False)
             self.data.preview(event.mimeData().text())
         elif (path := Path(urls[0].toLocalFile())).suffix.lower() in tables.SUFFIXES:

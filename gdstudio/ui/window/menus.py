@@ -11,6 +11,14 @@ from gdstudio.ui.controls.typing_keys import finish_typing
 from gdstudio.ui.window.actions import KEYS, MENUS, Command, Submenu, Workbench
 
 
+def _table(bench: Workbench) -> dict[str, tuple[Command | Submenu | None, ...]]:
+    if not bench.session.sealed:
+        return MENUS
+    from gdstudio.ui.window.student_menus import student_menus
+
+    return student_menus()
+
+
 class Menus(QObject):
     """The menu bar, and the keys of all commands."""
 
@@ -21,7 +29,7 @@ class Menus(QObject):
         self._yielding: dict[str, QAction] = {}
         self._commands: dict[QAction, Command] = {}
         self.bar = QMenuBar()
-        for title, entries in MENUS.items():
+        for title, entries in _table(bench).items():
             menu = QMenu(_(title), self.bar)
             self.bar.addMenu(menu)
             menu.aboutToShow.connect(partial(self._enable, opening=True))

@@ -36,13 +36,17 @@ _NARROWEST_COLUMN = 330
 _WIDEST_COLUMN = 520
 
 
+def side_width(window_width: int) -> int:
+    return min(max(round(_COLUMN_SHARE * window_width), _NARROWEST_COLUMN), _WIDEST_COLUMN)
+
+
 def _wording(key: _Part, scene: Scene) -> tuple[Passages, Passages]:
     text = side_notes(scene) if key == "notes" else str(scene.words[key])
     words = (Passage(text, bold=key == "question"),) if text.strip() else ()
     return () if key == "answer" else words, words
 
 
-class _Paragraphs(WordsView):
+class Paragraphs(WordsView):
     """Words that are as tall as they need, in a column that scrolls."""
 
     def __init__(self, session: Session, look: Look, key: _Part) -> None:
@@ -70,12 +74,12 @@ class _Reading(QScrollArea):
         self._session = session
         self._title = plain_label(role="title", wrap=True)
         self._title.setMinimumWidth(1)
-        question = _Paragraphs(session, look, "question")
+        question = Paragraphs(session, look, "question")
         question.setObjectName("asked")
         question.setAccessibleName(_("Question"))
         self._answer = QFrame()
         self._answer.setProperty("role", "answer")
-        explanation = _Paragraphs(session, look, "answer")
+        explanation = Paragraphs(session, look, "answer")
         explanation.setObjectName("explanation")
         explanation.setAccessibleName(_("Answer"))
         column(self._answer, margins=(10, 0, 0, 0)).addWidget(explanation)
@@ -83,7 +87,7 @@ class _Reading(QScrollArea):
         page.setObjectName("page")
         layout = column(page, spacing=12, margins=(16, 12, 14, 8))
         layout.addWidget(self._title)
-        layout.addWidget(_Paragraphs(session, look, "notes"))
+        layout.addWidget(Paragraphs(session, look, "notes"))
         layout.addWidget(question)
         self._task = TaskPanel(session, look, onward)
         layout.addWidget(self._task)
@@ -191,7 +195,6 @@ class StudyView(QWidget):
             self.onward.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        share = round(_COLUMN_SHARE * self.width())
-        width = min(max(share, _NARROWEST_COLUMN), _WIDEST_COLUMN)
+        width = side_width(self.width())
         self._side.setFixedWidth(width)
         self._foot.setFixedWidth(width - 1)

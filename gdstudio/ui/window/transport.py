@@ -56,13 +56,14 @@ class Transport(QFrame):
         self._pace = plain_label(role="note")
         self._step.setObjectName("step count")
         self._clock = self._clock_switch()
+        self._extend = tool_button(look, "extend", _("Extend the race (E)"), lambda: extend(session))
         layout = row(
             tool_button(look, "restart", _("Restart (Home)"), lambda: playback.seek(0)),
             tool_button(look, "back", _("Step back (Left)"), lambda: step_by(session, -1)),
             self._play,
             tool_button(look, "forward", _("Step forward (Right)"), lambda: step_by(session, 1)),
             self._timeline,
-            tool_button(look, "extend", _("Extend the race (E)"), lambda: extend(session)),
+            self._extend,
             self._step,
             self._clock,
             *(() if session.presenting else (self._speed, self._pace)),
@@ -121,7 +122,7 @@ class Transport(QFrame):
 
     def _refresh(self) -> None:
         scene = self._session.scene
-        if scene.is_slide:
+        if scene.is_slide or self._session.playback.held:
             self.hide()
             return
         if self.parentWidget():
@@ -129,7 +130,8 @@ class Transport(QFrame):
         speed = scene.steps_per_second
         widest = max(self._step_text(scene.steps), self._step_text(scene.steps - 1), key=len)
         pace = self._pace_text(speed)
-        self._clock.setVisible(has_clock_choice(scene))
+        self._clock.setVisible(has_clock_choice(scene) and not self._session.sealed)
+        self._extend.setVisible(not self._session.sealed)
         self._clock.show_value(self._counted)
         if (speed, pace, widest) != self._shown:
             self._shown = speed, pace, widest

@@ -1,0 +1,36 @@
+"""`gdstudio assign`"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from gdstudio.analysis.tasks.variant_trials import trying_variants
+from gdstudio.api import load
+from gdstudio.commands.arguments import printable
+from gdstudio.commands.progress import with_progress
+from gdstudio.common.errors import InputError
+from gdstudio.common.i18n import _
+from gdstudio.lesson.copy_file import check_copy_path, writing_copy
+from gdstudio.lesson.library import assignment_names
+from gdstudio.lesson.students_copy import check_assignable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    meaning = _("the teacher's lesson, or a ready assignment: {names}").format(names=", ".join(assignment_names()))
+    parser.add_argument("lesson", metavar="LESSON", help=meaning)
+    parser.add_argument("out", metavar="OUT", type=Path, help=_("the students' copy to write"))
+    parser.add_argument("--anyway", action="store_true", help=_("write it even if some variants are faulty"))
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    lesson = load(arguments.lesson)
+    check_assignable(lesson)
+    check_copy_path(arguments.out)
+    findings = with_progress(trying_variants(lesson))
+    for objection in findings.objections:
+        print(f"gdstudio: {printable(objection.words)}", file=sys.stderr)
+    if findings.objections and not arguments.anyway:
+        raise InputError(_("Nothing was written. Mend the lesson, or add --anyway."))
+    with_progress(writing_copy(lesson, arguments.out))
+    told = _("{name} is ready for your students. Variants tried: {count}. Keep your own lesson to mark with.")
+    print(printable(told.format(name=arguments.out.name, count=findings.tried)))

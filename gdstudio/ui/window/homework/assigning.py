@@ -1,0 +1,84 @@
+"""The teacher's command that tries a lesson's variants and writes its students' copy."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
+
+from gdstudio.analysis.tasks.variant_trials import Findings, trying_variants
+from gdstudio.common.i18n import _
+from gdstudio.lesson.copy_file import check_copy_path, writing_copy
+from gdstudio.lesson.files.reading import SUFFIX
+from gdstudio.lesson.model import Lesson
+from gdstudio.lesson.students_copy import check_assignable
+from gdstudio.session.session import Session
+from gdstudio.ui.window.banner import Banners
+from gdstudio.ui.window.lesson_files import LessonFiles
+
+_MOST_LISTED = 8
+
+
+class Assigner:
+    """One use of the command. The window stays in use while the variants are tried."""
+
+    def __init__(self, session: Session, files: LessonFiles, banners: Banners) -> None:
+        self._session = session
+        self._files = files
+        self._banners = banners
+
+    def start(self) -> None:
+        document = self._session.document
+        check_assignable(document.kept_lesson)
+        if document.modified and not self._save_first():
+            return
+        lesson = document.kept_lesson
+        path = self._files.ask_path(
+            _("Save the students' copy"), _("Lessons") + f" (*{SUFFIX})", SUFFIX, _("-students")
+        )
+        if path is None:
+            return
+        check_copy_path(path)
+        work = partial(trying_variants, lesson)
+        banner = self._banners.run(_("Trying students' variants…"), work, partial(self._review, lesson, path))
+        banner.writes_file = True
+
+    def _save_first(self) -> bool:
+        button = QMessageBox.StandardButton
+        question = _("The hand-ins will be marked with this lesson, so it has to be saved first.")
+        answer = QMessageBox.question(
+            self._banners.window, _("Assign"), question, button.Save | button.Cancel, button.Save
+        )
+        return answer == button.Save and self._files.save()
+
+    def _review(self, lesson: Lesson, path: Path, findings: Findings) -> None:
+        write = partial(self._write, lesson, path, findings.tried)
+        if not findings.objections:
+            write()
+            return
+        box = QMessageBox(self._banners.window)
+        box.setObjectName("objections")
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle(_("Assign"))
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        lines = [objection.words for objection in findings.objections[:_MOST_LISTED]]
+        if more := len(findings.objections) - len(lines):
+            lines.append(_("and {count} more").format(count=more))
+        box.setText("\n\n".join([_("Some students could not do their tasks."), *lines]))
+        anyway = box.addButton(_("Assign anyway"), QMessageBox.ButtonRole.DestructiveRole)
+        anyway.setObjectName("assign anyway")
+        anyway.clicked.connect(lambda: write())
+        mend = box.addButton(_("Go to the scene"), QMessageBox.ButtonRole.RejectRole)
+        mend.setObjectName("mend")
+        mend.clicked.connect(lambda: self._session.go_to(findings.objections[0].scene - 1))
+        box.setDefaultButton(mend)
+        box.open()
+
+    def _write(self, lesson: Lesson, path: Path, tried: int) -> None:
+        told = _("{name} is ready for your students. Variants tried: {count}. Keep your own lesson to mark with.")
+        banner = self._banners.run(
+            _("Writing {name}…").format(name=path.name),
+            partial(writing_copy, lesson, path),
+            lambda written: self._banners.tell(told.format(name=written.name, count=tried)),
+        )
+        banner.writes_file = True
