@@ -10,7 +10,7 @@ from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look, pen
 from gdstudio.plotting.markers import Marker
 from gdstudio.plotting.marks import Mark, label_mark, line_marks, marker_mark, ring_mark
-from gdstudio.plotting.segments import holds, inside
+from gdstudio.plotting.segments import clipped, holds, inside
 from gdstudio.session.snapshot import Snapshot
 
 _DIAMOND = 3
@@ -80,6 +80,15 @@ class Annotator:
         if holds(plot, plot.center().x(), y):
             self._draw(line_marks([(plot.left(), y, plot.right(), y)], self._line, plot))
             self._label(words, [(plot.right(), y), (plot.left(), y), (plot.center().x(), y)], _LINE_GAP)
+
+    def curve(self, words: str, segments: Array) -> None:
+        """Along the segments (n × 4). The label stands by one of its extremes."""
+        segments = clipped(segments, self._plot)
+        if len(segments):
+            self._draw(line_marks(segments, pen(self._look.theme.ink, 2 * self._look.scale), self._plot))
+            x, y = segments[:, :2].T
+            extremes = x.argmax(), x.argmin(), y.argmax(), y.argmin()
+            self._label(words, [(float(x[at]), float(y[at])) for at in extremes], _LINE_GAP)
 
     def spot(self, words: str, x: float, y: float) -> None:
         look = self._look

@@ -10,6 +10,8 @@ from gdstudio.lesson.faults import KeyFault
 from gdstudio.lesson.limits import MAX_RUNS, MAX_STEPS
 from gdstudio.lesson.values import Flag, Part, Point, Positive, Real, Title, Whole, one_line
 
+MAX_MARKS = 8
+
 Count = Annotated[Whole, Field(ge=0, le=MAX_STEPS)]
 
 
@@ -41,7 +43,7 @@ class Annotation(Part):
         return self
 
 
-Annotations = Annotated[tuple[Annotation, ...], Field(max_length=8)]
+Annotations = Annotated[tuple[Annotation, ...], Field(max_length=MAX_MARKS)]
 
 
 def without_run(annotations: Annotations, removed: int) -> Annotations:

@@ -37,7 +37,7 @@ def sweep_scene(scene: Scene, index: int) -> Scene:
         record_every=least_record_every(steps, 1, scene.problem.size),
         horizon=None,
         speed=None,
-        view=scene.view.but(main="range_test", lower="rate", selected=1, seeds=1, panes=(), sliders=()),
+        view=scene.view.but(main="range_test", lower="rate", selected=1, seeds=1, panes=(), sliders=(), mark=()),
         run=[run],
     )
     natural = scale_of(alone).natural_rate(run.optimizer, alone.plans[0].batch)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from gdstudio.common.types import Array
+from gdstudio.figures.annotations import Annotator
 from gdstudio.figures.figure import Stroke
 from gdstudio.figures.landscape.levels import LEVEL_CELLS, contour_levels
 from gdstudio.figures.landscape.plane import PlaneFigure
@@ -23,6 +24,7 @@ from gdstudio.figures.surface.mesh import paint_mesh, palette
 from gdstudio.figures.surface.terrain import WIRES, Terrain, rings_of, terrain_of
 from gdstudio.figures.surface.walls import Ruler, Walls, floor_ruler
 from gdstudio.figures.trail_points import Trail
+from gdstudio.lesson.annotation import Annotation
 from gdstudio.lesson.view import Orbit
 from gdstudio.plotting import segments
 from gdstudio.plotting.colour_bar import BAR_MARGIN, paint_colour_bar
@@ -255,15 +257,22 @@ class SurfaceFigure(PlaneFigure):
         for (line, dot, _head), xs, ys in zip(self._styles.values(), np.split(x, cuts), np.split(y, cuts), strict=True):
             yield Stroke(line, np.empty((0, 4)), dot, self._shown(xs, ys))
 
+    def annotate(self, annotator: Annotator, annotation: Annotation) -> None:
+        """A marked loss is a ring around the surface, at that height."""
+        super().annotate(annotator, annotation)
+        if annotation.loss is not None:
+            height = float(self.scale.heights(np.array(annotation.loss)))
+            annotator.curve(annotation.words, self.horizon.seen(rings_of(self.terrain, (height,))))
+
     def marks(self, position: float) -> list[Mark]:
+        marks = self._start_marks + self.annotator.marks(position)
         if not self.snapshot.racing:
-            return self._start_marks + self._captions
+            return marks + self._captions
         step = int(position)
         share = position - step
         # [run, step, axis]
         ends = np.stack(self._on_floor(*self.racing_between(step, math.ceil(position))), axis=-1)
         here = ends[:, 0] + share * (ends[:, -1] - ends[:, 0])
-        marks = list(self._start_marks)
         if share:
             lines = [line for line, _dot, _head in self._styles.values()]
             begun = np.hstack([ends[:, 0], here])

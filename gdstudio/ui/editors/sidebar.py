@@ -11,6 +11,7 @@ from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import column, icon, plain_label
 from gdstudio.ui.editors.data_sources import DataSources
 from gdstudio.ui.editors.form import fold_button
+from gdstudio.ui.editors.mark_form import MarkForm
 from gdstudio.ui.editors.optimizer_form import OptimizerForm
 from gdstudio.ui.editors.problem_page import ProblemPage
 from gdstudio.ui.editors.rule_editor import RuleEditor
@@ -66,6 +67,7 @@ class Sidebar(QTabWidget):
             SceneList(session, look),
             SceneForm(session, look),
             TaskForm(session, look),
+            MarkForm(session, look),
             PresentationForm(session, look),
         )
         self._refresh()
