@@ -4,25 +4,34 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import get_args
 
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from gdstudio.common.i18n import _
+from gdstudio.common.i18n import N_, _
 from gdstudio.figures.catalogue import pane_title, presented_panes, suits
 from gdstudio.lesson.edits import with_view
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import all_settings
 from gdstudio.lesson.view import PaneName
 from gdstudio.lesson.wording import reworded
+from gdstudio.plotting.look import Look
+from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import plain_label
-from gdstudio.ui.editors.form import Form
+from gdstudio.ui.editors.form import Form, fold_button
 from gdstudio.ui.editors.picture_form import PictureForm
 
 _TEXT_HEIGHT = 72
 _SLIDE_TEXT_HEIGHT = 150
+_SECRETS = {"answer": N_("Edit the answer"), "speaker_notes": N_("Edit the private notes")}
 
 
 class SceneForm(Form):
-    """The open scene's words."""
+    """The open scene's words. Those that may give its answer away are folded until the reveal."""
+
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__(session, look)
+        # The secret words that the author has asked for, or is writing, in the open scene.
+        self._unfolded: set[str] = set()
+        self._place: object = None
 
     def shape(self) -> Hashable:
         return self.scene.is_slide
@@ -49,6 +58,7 @@ class SceneForm(Form):
         editor.setFixedHeight(height)
 
         def write() -> None:
+            self._unfolded.add(key)
             self.apply(editor, lambda: self._worded(key, editor.toPlainText()), editor)
             # The strip shows the notes before the reveal and the answer after it: show what is being written.
             if key in ("notes", "answer") and self.session.revealed != (key == "answer"):
@@ -62,8 +72,36 @@ class SceneForm(Form):
                 editor.setPlainText(text)
                 editor.blockSignals(False)
 
-        self.add(plain_label(label))
+        heading = plain_label(label)
+        self.add(heading)
         self.add(editor, update)
+        if key in _SECRETS:
+            self._fold_away(key, heading, editor)
+
+    def _fold_away(self, key: str, heading: QWidget, editor: QWidget) -> None:
+        button = fold_button(self.look, f"write {key}", _(_SECRETS[key]))
+
+        def update() -> None:
+            is_folded = self._is_secret(key)
+            heading.setHidden(is_folded)
+            editor.setHidden(is_folded)
+            button.setHidden(not is_folded)
+
+        def unfold() -> None:
+            self._unfolded.add(key)
+            update()
+            editor.setFocus()
+
+        button.clicked.connect(unfold)
+        self.add(button, update)
+
+    def _is_secret(self, key: str) -> bool:
+        session = self.session
+        place = session.document, session.document.index
+        if place != self._place:
+            self._place = place
+            self._unfolded.clear()
+        return session.concealed and bool(getattr(self.scene, key)) and key not in self._unfolded
 
 
 class PresentationForm(Form):
