@@ -8,6 +8,7 @@ import rtoml
 
 from gdstudio.common.paths import RESOURCES
 from gdstudio.lesson.limits import MAX_NAME
+from gdstudio.lesson.mentions import without_mentions
 from gdstudio.lesson.model import Run, Scene
 from gdstudio.lesson.values import Text
 
@@ -50,6 +51,14 @@ def reworded(text: Text, words: str) -> Text | str | dict[str, str]:
 def own_words(scene: Scene) -> dict[str, Text]:
     """Those of the scene's words that a user wrote."""
     return {key: text for key, text in scene.words.items() if text and not _is_built_in(text)}
+
+
+def words_for_other_runs(scene: Scene) -> dict[str, Text]:
+    """A user's words, for a scene whose runs are all replaced: they no longer point at any."""
+    return {
+        key: Text(tuple((code, without_mentions(words)) for code, words in text.versions))
+        for key, text in own_words(scene).items()
+    }
 
 
 def without_built_in_words(scene: Scene) -> Scene:

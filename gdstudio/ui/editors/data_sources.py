@@ -10,7 +10,7 @@ from gdstudio import tables
 from gdstudio.common.i18n import _
 from gdstudio.lesson.files.data_files import data_keys
 from gdstudio.lesson.library import problem_scene
-from gdstudio.lesson.wording import own_words
+from gdstudio.lesson.wording import words_for_other_runs
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.dialogs.waiting import wait_for
@@ -52,7 +52,7 @@ class DataSources(QObject):
 
     def _take_problem(self, name: str) -> None:
         """The scene keeps the words that a user wrote, and takes all else from the problem."""
-        self._session.edit(problem_scene(name).but(**own_words(self._session.scene)))
+        self._session.edit(problem_scene(name).but(**words_for_other_runs(self._session.scene)))
 
     def choose_file(self) -> None:
         if not self._has_race():
