@@ -14,7 +14,8 @@ from gdstudio.ui.panes.catalogue import make_pane
 from gdstudio.ui.window.card import Card
 from gdstudio.ui.window.computing import ComputingNotice
 
-_HALVES_WITH_PANELS = 50, 50
+_USUAL_HALVES = 58, 42
+_EVEN_HALVES = 50, 50
 _HEIGHTS_WITH_PANELS = {"fit": 49, "loss": 32, "accuracy": 32}
 _USUAL_HEIGHT = 19
 
@@ -36,7 +37,10 @@ def splitter(name: str, orientation: Qt.Orientation, parts: Sequence[QWidget], s
 class Board(QFrame):
     """Lays out the cards, and can show one of them alone. A slide takes their place."""
 
-    def __init__(self, session: Session, look: Look, cards: Sequence[Card], heights: Sequence[int]) -> None:
+    def __init__(
+        self, session: Session, look: Look, cards: Sequence[Card], heights: Sequence[int], *, even: bool = False
+    ) -> None:
+        """`heights` are the shares of the cards in the column. `even` makes that as wide as the large card."""
         super().__init__()
         self.setObjectName("board")
         self.cards = cards
@@ -49,7 +53,8 @@ class Board(QFrame):
         self._layout = column(self)
         self._layout.addWidget(self._panes)
         layout = column(self._panes)
-        self._halves = splitter("panes", Qt.Orientation.Horizontal, [cards[0], self._side], (58, 42))
+        widths = _EVEN_HALVES if even else _USUAL_HALVES
+        self._halves = splitter("panes", Qt.Orientation.Horizontal, [cards[0], self._side], widths)
         # The splitters' states, while the runs' panels have been given more room.
         self._usual_states: dict[QSplitter, QByteArray] = {}
         layout.addWidget(self._halves, 1)
@@ -82,7 +87,7 @@ class Board(QFrame):
         names = [card.pane.name for card in self.cards[1:]]
         if "fit" in names and not self._usual_states:
             self._usual_states = {each: each.saveState() for each in (self._halves, self._side)}
-            _divide(self._halves, _HALVES_WITH_PANELS)
+            _divide(self._halves, _EVEN_HALVES)
             _divide(self._side, [_HEIGHTS_WITH_PANELS.get(name, _USUAL_HEIGHT) for name in names])
 
     def restore_room(self) -> None:

@@ -17,6 +17,9 @@ from gdstudio.ui.window.board import Board
 from gdstudio.ui.window.card import Card
 from gdstudio.ui.window.transport import Transport
 
+# Alone in the column, these would be a narrow strip.
+_PICTURES = "contour", "surface", "map", "fit"
+
 
 def _slider_names(scene: Scene) -> list[str]:
     """A goal shows its free settings itself."""
@@ -97,7 +100,9 @@ class Stage(QFrame):
         names = tuple(presented_panes(self._session.scene))
         if names not in self._boards:
             cards = [Card(session, self._look, partial(_named, name)) for name in names]
-            self._boards[names] = Board(session, self._look, cards, [4 if name == "rate" else 5 for name in names[1:]])
+            heights = [4 if name == "rate" else 5 for name in names[1:]]
+            even = len(names) == 2 and names[1] in _PICTURES
+            self._boards[names] = Board(session, self._look, cards, heights, even=even)
             self._layout.insertWidget(0, self._boards[names], 1)
         self.board = self._boards[names]
         for board in self._boards.values():
