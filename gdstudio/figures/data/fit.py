@@ -222,6 +222,7 @@ class FitFigure(LearnedFigure):
         earlier = []
         current = []
         tips = []
+        read_step = self.step_to_read(int(position))
         for place, run in enumerate(racing):
             color = run_color(look, self.scene, run)
             *olds, curve = self._history_of_curves(run, position, samples)
@@ -246,7 +247,7 @@ class FitFigure(LearnedFigure):
             for marker, pixels in self._large_dots:
                 marker.paint(painter, pixels)
             self._paint_batch(painter, batch)
-            self._paint_caption(painter, int(position))
+            self._paint_caption(painter, read_step)
 
         return [Mark(self.rect, paint), *tips]
 
@@ -282,6 +283,8 @@ class FitFigure(LearnedFigure):
         losses = self.snapshot.history(run).losses
         loss = loss_text(losses[self.record_of(run, step)], losses[0])
         equations = [" ".join(terms) for terms in self.equations(run, step)]
+        if "loss" in self.scene.view.omit:
+            return equations
         return [f"{self.scene.problem.loss_title} {loss}", *equations]
 
     def _paint_caption(self, painter: QPainter, step: int) -> None:
@@ -290,7 +293,10 @@ class FitFigure(LearnedFigure):
         font = self.look.font(12)
         right = self.frame.rect.right()
         room = right - look.px(36) - text_width(self.frame.y.title, look.font(bold=True))
-        error, *equation = self.caption(run, step)
+        caption = self.caption(run, step)
+        if not caption:
+            return
+        error, *equation = caption
         text = "   ".join([error, *equation])
         if equation and text_width(text, font) > room:
             text = error

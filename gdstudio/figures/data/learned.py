@@ -22,6 +22,12 @@ from gdstudio.plotting.text import name_text
 class LearnedFigure(PlotFigure):
     """A problem's data, and what the runs predict of it."""
 
+    # While a race plays: the step whose numbers the legend shows. Ours are then of that step too.
+    read_step: int | None = None
+
+    def step_to_read(self, step: int) -> int:
+        return step if self.read_step is None else self.read_step
+
     @property
     def predictor(self) -> Predictor:
         assert self.snapshot.predictor is not None

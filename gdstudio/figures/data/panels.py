@@ -198,7 +198,13 @@ class PanelFigure(LearnedFigure):
 
     def step_marks(self, step: int) -> list[Mark]:
         """What lies over or beside the panels, and is quick to make."""
-        return self._equation_marks(step)
+        step = self.step_to_read(step)
+        return [self._heading_mark(run, step) for run in self.frames] + self._equation_marks(step)
+
+    def _heading_mark(self, run: int, step: int) -> Mark:
+        heading = self.cell(run)
+        heading.setBottom(self.frames[run].top)
+        return Mark(heading, partial(self._paint_heading, run=run, record=self.record_of(run, step)))
 
     def paint_cell(self, painter: QPainter, prediction: Prediction) -> None:
         rect = self.frames[prediction.run].rect
@@ -207,7 +213,6 @@ class PanelFigure(LearnedFigure):
         self.paint_prediction(painter, prediction)
         painter.restore()
         paint_border(painter, self.look, rect)
-        self._paint_heading(painter, prediction.run, prediction.record)
 
     def scores(self, run: int, record: int) -> list[str]:
         """The accuracy, or a regression's loss: on the training rows, and then on any validation rows."""

@@ -116,9 +116,10 @@ class LegendFigure(Figure):
     def reading(self, run: int, step: int) -> tuple[str, str]:
         """The loss, and the verdict once there is one."""
         step = self.snapshot.shown_step(run, step)
-        verdict = self.snapshot.verdict(run, step)
+        omitted = self.scene.view.omit
+        verdict = None if "verdict" in omitted else self.snapshot.verdict(run, step)
         loss = loss_text(self.snapshot.reading(run, step).loss, self.snapshot.reading(run, 0).loss)
-        return loss, verdict.summary if verdict else ""
+        return "" if "loss" in omitted else loss, verdict.summary if verdict else ""
 
     def measure(self, run: int, step: int) -> str:
         """What says most about a model besides its loss: how it does on the held-out rows, or else its accuracy."""

@@ -21,6 +21,7 @@ from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import Look, pen
 from gdstudio.plotting.marks import Mark, label_mark
 from gdstudio.session.dragged_line import with_line_through
+from gdstudio.session.read_out import ReadOut
 from gdstudio.session.session import Session
 from gdstudio.ui.panes.gestures import HandlePane
 from gdstudio.ui.panes.panel_pictures import PanelPictures
@@ -43,6 +44,8 @@ class FitPane(HandlePane[LearnedFigure]):
         self._chosen_class = 0
         self._panel_timer = QTimer(self, singleShot=True)
         self._panel_timer.timeout.connect(self._work_on_panels)
+        self._read_out = ReadOut.of(session)
+        self._read_out.moved.connect(self.refresh_marks)
 
     def make_figure(self, size: tuple[int, int]) -> LearnedFigure:
         snapshot = self.session.snapshot
@@ -56,6 +59,7 @@ class FitPane(HandlePane[LearnedFigure]):
 
     def figure_marks(self, position: float) -> list[Mark]:
         figure = self.figure
+        figure.read_step = self._read_out.step if self.session.playback.playing else None
         if not isinstance(figure, PanelFigure):
             self._pictures.keep_only(None, 1.0)
             return super().figure_marks(position)

@@ -7,11 +7,23 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
 from gdstudio.figures.tables.legend import LegendFigure, legend_height
+from gdstudio.plotting.look import Look
+from gdstudio.plotting.marks import Mark
+from gdstudio.session.read_out import ReadOut
+from gdstudio.session.session import Session
 from gdstudio.ui.panes.pane import Pane
 
 
 class LegendPane(Pane[LegendFigure]):
     """It is as tall as its entries need."""
+
+    def __init__(self, name: str, session: Session, look: Look) -> None:
+        read_out = ReadOut.of(session)  # first, so that it hears of a tick before the pane does
+        super().__init__(name, session, look)
+        self._read_out = read_out
+
+    def figure_marks(self, position: float) -> list[Mark]:
+        return super().figure_marks(self._read_out.step)
 
     def make_figure(self, size: tuple[int, int]) -> LegendFigure:
         return LegendFigure(self.session.snapshot, self.look, size)

@@ -14,7 +14,7 @@ from gdstudio.plotting.marks import Mark
 
 
 class _Picture(NamedTuple):
-    """One run's panel and heading, as they are at a point."""
+    """One run's panel, as it is at a point."""
 
     point: Array
     draft: bool
@@ -44,7 +44,7 @@ def _pixels(figure: PanelFigure, prediction: Prediction, ratio: float) -> Mark:
 
 
 class PanelPictures:
-    """A panel that is behind keeps its last picture until its turn comes. That picture is whole, score and all."""
+    """A panel that is behind keeps its last picture until its turn comes."""
 
     def __init__(self) -> None:
         # By run, from the oldest to the newest.
