@@ -8,6 +8,7 @@ import numpy as np
 
 from gdstudio.analysis.replayed_update import ReplayedUpdate
 from gdstudio.common.i18n import _, ngettext
+from gdstudio.common.notation import noted
 from gdstudio.common.numerals import list_separator, listed
 from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.methods import schedules
@@ -196,7 +197,7 @@ class _WorkedStep:
             stages.append(self._slope(slope, rf"\partial_{{{name}}} {self.loss_name}", point, [index], note))
             if self.plan.clip:
                 stages.append(self._clipping(slope, update.gradient[[index]], [0]))
-            stages.append(Stage(rf"{name} \leftarrow {name} - \mu_t\,{slope}", [move], moves=True))
+            stages.append(Stage(rf"{name} \leftarrow {name} - {self.latex.name('mu')}\,{slope}", [move], moves=True))
         return stages
 
     def _newton(self) -> Stage:
@@ -229,21 +230,22 @@ class _WorkedStep:
         choice = phase.schedule
         result = "= " + self._number(self.update.rate)
         if schedules.is_constant(choice):
-            return Stage("", [Line((r"\mu_t",), result)], _("constant rate"))
+            return Stage("", [Line((noted(r"\mu_t"),), result)], _("constant rate"))
         t, horizon = self.plan.clock(phase, self.t)
-        given = {"t": t, r"\mu_0": phase.rate}
+        given = {"t": t, noted(r"\mu_0"): phase.rate}
         if schedules.uses_horizon(choice):
             given["T"] = horizon
         for key in SCHEDULES[choice.kind].keys:
             used = key.name in schedules.own_keys(choice) or (key is WARMUP and choice.values[key.name])
             if key.numeric and used:
-                given[r"\mu_{\min}" if key.name == "min_rate" else name_latex(key.symbol)] = choice.values[key.name]
+                name = noted(r"\mu_{\min}") if key.name == "min_rate" else name_latex(key.symbol)
+                given[name] = choice.values[key.name]
         values = [value if isinstance(value, int) else self._number(value) for value in given.values()]
         pieces = [f"{name} = {value}{list_separator()}" for name, value in zip(given, values, strict=True)]
         pieces[-1] = pieces[-1].removesuffix(list_separator())
         rule = schedules.schedule_latex(choice)
         note = _("rate, with t in epochs") if self.plan.updates_per_tick(phase) > 1 else _("rate")
-        line = Line(tuple(pieces), rf"\Rightarrow \mu_t {result}")
+        line = Line(tuple(pieces), noted(r"\Rightarrow \mu_t ") + result)
         return Stage(rule if len(rule) <= _LONGEST_RULE else "", [line], note)
 
     def _known_before(self) -> Known:

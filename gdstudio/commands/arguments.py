@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import set_rate_symbol
 from gdstudio.lesson.limits import SIDES
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ def chosen_scene(
     from gdstudio.api import load, variant
 
     lesson = load(arguments.lesson)
+    set_rate_symbol(lesson.rate_symbol)
     if lesson.assignment and not in_homework:
         raise InputError(_("This is off in homework, as it would give an answer away."))
     if (student := getattr(arguments, "student", None)) is not None:

@@ -6,6 +6,7 @@ import locale
 import os
 from functools import cache
 
+from gdstudio.common.notation import noted
 from gdstudio.common.paths import RESOURCES
 
 LANGUAGES = {"en": "English", "es": "Español", "ru": "Русский"}
@@ -47,11 +48,11 @@ def language() -> str:
 
 
 def _(message: str) -> str:
-    return _catalogue(_language).gettext(message)
+    return noted(_catalogue(_language).gettext(message))
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue(_language).ngettext(singular, plural, count)
+    return noted(_catalogue(_language).ngettext(singular, plural, count))
 
 
 def N_(message: str) -> str:

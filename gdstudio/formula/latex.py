@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gdstudio.common.numerals import decimal_mark, listed, numeral
-from gdstudio.formula.names import GREEK, stem_and_index
+from gdstudio.formula.names import GREEK, clashes_with_rate, stem_and_index
 from gdstudio.formula.tree import Node, reduce
 
 # How tightly a piece holds together, from the loosest.
@@ -61,7 +61,8 @@ def name_latex(name: str) -> str:
     if not index and subscripted and _is_letter(subscripted[1]):
         stem = subscripted[1]
         index = _word_latex(subscripted[2])
-    base = "{" + _word_latex(stem) + "}"
+    prime = "'" if clashes_with_rate(stem) else ""
+    base = "{" + _word_latex(stem) + prime + "}"
     return f"{base}_{{{index}}}" if index else base
 
 

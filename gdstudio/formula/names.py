@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from gdstudio.common.notation import PRIME, is_taken
+
 GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "zeta": "ζ", "eta": "η", "theta": "θ",
     "iota": "ι", "kappa": "κ", "lambda": "λ", "mu": "μ", "nu": "ν", "xi": "ξ", "pi": "π", "rho": "ρ", "sigma": "σ",
@@ -39,11 +41,16 @@ def name_key(name: str) -> str:
     return GREEK.get(stem, stem) + index
 
 
+def clashes_with_rate(stem: str) -> bool:
+    return is_taken(GREEK.get(stem, plain_name(stem)))
+
+
 def name_text(name: str) -> str:
     """theta0 as θ₀."""
     match = re.fullmatch(r"(.+?)_?([0-9₀-₉]+)", name)
     stem, index = match.groups() if match else (name, "")
-    return GREEK.get(stem, stem) + index.translate(_LOWERED)
+    prime = PRIME if clashes_with_rate(stem) else ""
+    return GREEK.get(stem, stem) + prime + index.translate(_LOWERED)
 
 
 class Names:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import rtoml
 
 from gdstudio.common.i18n import language
+from gdstudio.common.notation import noted, rate_symbol
 from gdstudio.common.paths import RESOURCES
 
 # A command of LaTeX, a word, or any other sign.
@@ -31,19 +32,21 @@ class Occurrence(NamedTuple):
 
 
 @cache
-def _terms_in(code: str) -> tuple[Term, ...]:
+def _terms_in(code: str, symbol: str) -> tuple[Term, ...]:
+    """`symbol` is the current one for the rate."""
     terms = []
     for entry in rtoml.load(RESOURCES / "glossary.toml")["term"]:
         own = entry[code]
         words = own["words"].replace("*", r"\w*")
         pattern = re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
-        terms.append(Term(own["name"], own["meaning"], pattern, tuple(entry.get("symbols", ()))))
+        symbols = tuple(map(noted, entry.get("symbols", ())))
+        terms.append(Term(own["name"], noted(own["meaning"]), pattern, symbols))
     return tuple(terms)
 
 
 def glossary() -> tuple[Term, ...]:
     """In the current language."""
-    return _terms_in(language())
+    return _terms_in(language(), rate_symbol())
 
 
 def occurrences(text: str) -> list[Occurrence]:

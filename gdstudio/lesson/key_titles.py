@@ -1,6 +1,7 @@
 """What the window calls the keys of schedules and optimizers. One that is only its symbol, such as β₁, has no title."""
 
 from gdstudio.common.i18n import N_, _
+from gdstudio.common.notation import noted
 from gdstudio.engine.methods.declaration import Key
 from gdstudio.formula.names import name_text
 
@@ -42,6 +43,7 @@ def constant_label(name: str) -> str:
 
 def key_label(key: Key) -> str:
     """Its title, and the symbol that it has in the typeset rule."""
+    symbol = noted(key.symbol)
     if key.name in _TITLES and key.symbol != key.name:
-        return f"{_(_TITLES[key.name])} {key.symbol}".strip()
-    return key.symbol or _PROPER_NAMES.get(key.name, key.name)
+        return f"{_(_TITLES[key.name])} {symbol}".strip()
+    return symbol or _PROPER_NAMES.get(key.name, key.name)

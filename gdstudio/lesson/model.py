@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import USUAL_SYMBOL, RateSymbol, symbol_named
 from gdstudio.engine.methods.optimizers import OPTIMIZERS, WEIGHT_DECAY, optimizer_of
 from gdstudio.engine.methods.schedules import SCHEDULES, uses_horizon
 from gdstudio.engine.problems.loss_function import Order
@@ -56,6 +57,7 @@ _COSTLY_OPERATIONS = 5_000_000
 _SAMPLED_ROWS = 64
 
 Steps = Annotated[Whole, Field(ge=1, le=MAX_STEPS)]
+Symbol = Annotated[RateSymbol, BeforeValidator(symbol_named)]
 Batch = Annotated[Whole, Field(ge=1, le=10**9)]
 
 
@@ -362,6 +364,7 @@ class Lesson(Part):
     title: Title = Text()
     # One line, for the course home.
     summary: Title = Text()
+    rate_symbol: Symbol = USUAL_SYMBOL
     # Only in a students' copy: the identity of the assignment.
     assignment: Annotated[str, Field(max_length=MAX_NAME)] = ""
     scene: Annotated[tuple[Scene, ...], Field(min_length=1, max_length=MAX_SCENES)]

@@ -10,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import LANGUAGES, _, language
+from gdstudio.common.notation import noted
+from gdstudio.lesson.built_in_words import are_built_in
 from gdstudio.lesson.faults import KeyFault, describe, unknown
 from gdstudio.lesson.files.layout import Source
 from gdstudio.lesson.limits import MAX_MAGNITUDE, MAX_NAME, MAX_NETWORK_PARAMETERS, MAX_PROSE
@@ -81,8 +83,11 @@ class Text:
     versions: tuple[tuple[str, str], ...] = (("", ""),)
 
     def __str__(self) -> str:
+        """The program's own words follow the lesson's symbol for the rate. A user's stay as they were written."""
         versions = dict(self.versions)
-        return versions.get(language(), versions.get("en", self.versions[0][1]))
+        words = versions.get(language(), versions.get("en", self.versions[0][1]))
+        renotated = noted(words)
+        return renotated if renotated != words and are_built_in(self.versions) else words
 
     def __bool__(self) -> bool:
         return bool(str(self))

@@ -9,6 +9,7 @@ from gdstudio.analysis.landscape.section import Section
 from gdstudio.analysis.landscape.survey import Minimum
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import rate_symbol, set_rate_symbol
 from gdstudio.engine.run.cost import is_costly
 from gdstudio.engine.run.race import Race, Unstarted
 from gdstudio.lesson.budget import with_whole_schedules
@@ -51,6 +52,8 @@ class Session(QObject):
     entered = Signal()
     # The open scene was edited, or an edit was undone or redone.
     edited = Signal()
+    # The lesson's symbol for the rate has changed, and with it words all over the window.
+    renotated = Signal()
     # Something that the user should be told, as plain text.
     notified = Signal(str)
     # The same, with something to be done about it: a button's title and its action.
@@ -148,7 +151,16 @@ class Session(QObject):
         if 0 <= index < len(self.document.lesson.scene):
             self.document.turn_to(index)
             self._renew_experiment()
-            self._open_scene()
+            with self._following_symbol():
+                self._open_scene()
+
+    @contextmanager
+    def _following_symbol(self) -> Iterator[None]:
+        earlier = rate_symbol()
+        set_rate_symbol(self.document.lesson.rate_symbol)
+        yield
+        if rate_symbol() != earlier:
+            self.renotated.emit()
 
     def _open_scene(self) -> None:
         """A scene opens drawn, unless that would answer its question or pre-empt a presentation."""
@@ -222,10 +234,11 @@ class Session(QObject):
         """A change that lands on another scene opens it afresh."""
         before = self.document.index, len(self.document.lesson.scene)
         change()
-        if before == (self.document.index, len(self.document.lesson.scene)):
-            self._recompute_edited()
-        else:
-            self._open_scene()
+        with self._following_symbol():
+            if before == (self.document.index, len(self.document.lesson.scene)):
+                self._recompute_edited()
+            else:
+                self._open_scene()
 
     def reset(self) -> None:
         """Drop the experiment."""

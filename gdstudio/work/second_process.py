@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _, language, set_language
+from gdstudio.common.notation import rate_symbol, set_rate_symbol
 from gdstudio.work.progress import CANCELLATION, Cancelled, Progress, Work
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def in_second_process(work: Callable[..., Work[T]], *arguments: object) -> Work[
     _leave_deleted_folder()
     context = multiprocessing.get_context("spawn")  # a forked copy of a window is not safe to run
     ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(theirs, language()), daemon=True)
+    process = context.Process(target=_serve, args=(theirs, language(), rate_symbol()), daemon=True)
     with theirs:
         process.start()
     try:
@@ -58,9 +59,10 @@ def _leave_deleted_folder() -> None:
         os.chdir(os.sep)
 
 
-def _serve(pipe: "Connection", code: str) -> None:
+def _serve(pipe: "Connection", code: str, symbol: str) -> None:
     """Sends each report, and then None or the error. A closed pipe cancels the work."""
     set_language(code)
+    set_rate_symbol(symbol)
     cancellation = threading.Event()
     CANCELLATION.set(cancellation)
     with suppress(EOFError, OSError, Cancelled):

@@ -1,5 +1,6 @@
 """An optimizer's equations, typeset."""
 
+from gdstudio.common.notation import noted
 from gdstudio.engine.methods.declaration import Choice
 from gdstudio.engine.methods.equations import Equation
 from gdstudio.engine.methods.optimizers import optimizer_of
@@ -18,7 +19,7 @@ class RuleLatex:
         self._rule = update_rule(choice)
         self.spellings = {key.name: name_latex(key.symbol) for key in self._optimizer.keys if key.numeric}
         self.spellings["g"] = "{d}" if self._optimizer.direction == "newton" else "{g}"
-        self.spellings["mu"] = r"{\mu_t}"
+        self.spellings["mu"] = noted(r"{\mu_t}")
         for name in self._rule.names:
             if name.endswith("_hat") and len(name) > len("_hat"):
                 self.spellings[name] = r"{\hat" + name_latex(name.removesuffix("_hat")) + "}"
@@ -35,7 +36,7 @@ class RuleLatex:
 
     def lines(self) -> list[str]:
         if self._optimizer.direction == "coordinatewise":
-            return [_ONE_AT_A_TIME.format(1), _ONE_AT_A_TIME.format(2)]
+            return [noted(_ONE_AT_A_TIME).format(number) for number in (1, 2)]
         lines = list(map(self.equation, self._rule.equations))
         if self._optimizer.direction == "newton":
             return [NEWTON_DIRECTION, *lines]

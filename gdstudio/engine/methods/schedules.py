@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from gdstudio.common.i18n import N_
+from gdstudio.common.notation import RATE_SYMBOLS, noted
 from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.methods import counterparts, feedback, line_search, rate_rules
 from gdstudio.engine.methods.declaration import Choice, Counterpart, Key, Method
 from gdstudio.formula.calculus import bind
 from gdstudio.formula.latex import to_latex
+from gdstudio.formula.names import plain_name
 from gdstudio.formula.parser import parse
 from gdstudio.formula.program import Evaluator, Program
-from gdstudio.formula.tree import Node, names_in
+from gdstudio.formula.tree import Node, names_in, substitute, symbol
 
 FORMULA_NAMES = ("t", "T", "rate")
 WARMUP = Key("warmup", "W", 0, high=10**9, usual=(0, 50), form="whole")
@@ -51,8 +53,16 @@ class Schedule(Method):
         object.__setattr__(self, "keys", (*self.keys, *COMMON_KEYS))
 
 
+def _formula_tree(text: str) -> Node:
+    """Any symbol for the rate, bare or as in η₀, is another name for `rate`."""
+    used = [letter for letter, word in RATE_SYMBOLS.items() if letter in plain_name(text) or word in text]
+    aliases = [letter + index for letter in used for index in ("", "0")]
+    tree = parse(text, (*FORMULA_NAMES, *aliases))
+    return substitute(tree, dict.fromkeys(aliases, symbol("rate")))
+
+
 def rate_formula(text: str) -> Node:
-    return bind(parse(text, FORMULA_NAMES), {})
+    return bind(_formula_tree(text), {})
 
 
 @lru_cache(maxsize=64)
@@ -354,9 +364,13 @@ def planned_momenta(choice: Choice, t: Array, horizon: int) -> Array:
 
 
 def schedule_latex(choice: Choice) -> str:
+    return noted(_usual_latex(choice))
+
+
+def _usual_latex(choice: Choice) -> str:
     rule = SCHEDULES[choice.kind].latex
     if "formula" in choice.values:
-        rule = to_latex(parse(choice.values["formula"], FORMULA_NAMES), {"rate": r"{\mu_0}"})
+        rule = to_latex(_formula_tree(choice.values["formula"]), {"rate": r"{\mu_0}"})
     if not choice.values[WARMUP.name]:
         return rf"\mu_t = {rule}"
     if "formula" in choice.values or r"\mu_{\min}" in rule:

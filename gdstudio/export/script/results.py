@@ -1,6 +1,7 @@
 """The parts of a script that record the runs, print them and draw them. Both libraries share them."""
 
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import noted
 from gdstudio.engine.problems.objective import ACCURACIES, VALIDATION_ACCURACIES, VALIDATION_LOSSES
 from gdstudio.export.script.data import holds_out
 from gdstudio.export.script.python_code import function_text, indented
@@ -152,4 +153,4 @@ def plot_text(problem: Problem) -> str:
         label = _("Accuracy")
         lines.append(f"accuracy_axes.set(ylabel={label!r})")
     opening = ["try:", "    import matplotlib.pyplot as plt", "except ImportError:", "    pass", "else:"]
-    return "\n".join([*opening, *indented([*lines, _LABELS])])
+    return "\n".join([*opening, *indented([*lines, noted(_LABELS)])])

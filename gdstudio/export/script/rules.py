@@ -1,5 +1,6 @@
 """An optimizer's equations as a Python function."""
 
+from gdstudio.common.notation import rate_word
 from gdstudio.engine.methods.declaration import Choice
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.update_rule import UpdateRule, update_rule
@@ -18,7 +19,7 @@ def rule_source(name: str, rule: UpdateRule, library: Library) -> str:
         parts, (text,) = expressions([reduce(equation.expression, _with_totals)], library, spelt)
         lines += [*parts, f"{spelt[equation.target]} = {text}"]
     keys = [spelt[key] for key in rule.settings] + (["H"] if "H" in rule.names else [])
-    heading = call_text(name, "theta", "g", "mu", "n", "state", *keys)
+    heading = call_text(name, "theta", "g", rate_word(), "n", "state", *keys)
     return function_text(heading, [*lines, f"return theta, [{carried}]"])
 
 
@@ -36,7 +37,8 @@ def gradient_place(choice: Choice) -> int | None:
 
 
 def _spellings(rule: UpdateRule) -> dict[str, str]:
-    return identifiers(sorted(rule.names), reserved=["state", "params", "lr"])
+    spelt = identifiers(sorted(rule.names - {"mu"}), reserved=["state", "params", "lr", rate_word()])
+    return spelt | {"mu": rate_word()}
 
 
 def _with_totals(node: Node, args: list[Node]) -> Node:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gdstudio.common.i18n import N_, _
+from gdstudio.common.notation import rate_symbol
 from gdstudio.engine.problems.objective import ACCURACIES, VALIDATION_ACCURACIES, VALIDATION_LOSSES
 from gdstudio.engine.run.history import History
 from gdstudio.lesson.model import Scene
@@ -29,7 +30,7 @@ def value_columns(scene: Scene, most: int) -> list[Column]:
     parameters = [_parameter(scene, index) for index in _chosen_parameters(scene)]
     loss = Column(_("loss") if problem.network else problem.loss_title, _loss)
     metrics = [_metric(name) for name in _METRICS if name in problem.objective.metrics]
-    rate = Column("μ", _rate)
+    rate = Column(rate_symbol(), _rate)
     if problem.size <= 2:
         by_importance = [*parameters, loss, rate, *metrics]
         most = max(most, len(parameters) + 2)

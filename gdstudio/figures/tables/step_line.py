@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from gdstudio.analysis.searched_line import SearchedLine, Trial
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import noted, rate_symbol
 from gdstudio.common.numerals import number_text
 from gdstudio.common.types import Array
 from gdstudio.plotting.look import Look, pen
@@ -80,8 +81,8 @@ class LineSketch:
         painter.setPen(pen(muted, look.scale))
         painter.drawLine(plot.bottomLeft(), plot.bottomRight())
         painter.drawLine(plot.bottomLeft(), plot.topLeft())
-        draw_text(painter, plot.right() + look.px(4), plot.bottom(), "μ", self._font, muted)
-        draw_text(painter, self._rect.left(), self._rect.top() + look.px(10), "L(θ − μd)", self._font, muted)
+        draw_text(painter, plot.right() + look.px(4), plot.bottom(), rate_symbol(), self._font, muted)
+        draw_text(painter, self._rect.left(), self._rect.top() + look.px(10), noted("L(θ − μd)"), self._font, muted)
         self._paint_rates(painter)
         self._paint_losses(painter)
 

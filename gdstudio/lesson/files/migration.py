@@ -1,8 +1,10 @@
 """Bringing the table of an older lesson file up to the current format, with the same numbers."""
 
+from gdstudio.common.notation import RATE_SYMBOLS, symbol_named
 from gdstudio.engine.methods.schedules import WARMUP, WARMUP_OVERLAPS
 from gdstudio.lesson.files.spelling import Table
 from gdstudio.lesson.model import FORMAT
+from gdstudio.lesson.rate_spelling import stored_lines
 
 
 def migrated(table: Table) -> Table:
@@ -13,7 +15,21 @@ def migrated(table: Table) -> Table:
             _overlap_warm_ups(scene)
             _count_steps(scene)
         table["format"] = FORMAT
+    _respell_rules(table)
     return table
+
+
+def _respell_rules(table: Table) -> None:
+    """A typed rule may use its lesson's symbol for the rate. It is kept with mu, which outlasts another symbol."""
+    symbol = symbol_named(table.get("rate_symbol"))
+    if not (isinstance(symbol, str) and symbol in RATE_SYMBOLS):
+        return
+    runs = [run for scene in _tables(table.get("scene")) for run in _tables(scene.get("run"))]
+    for rule in _tables([run.get("optimizer") for run in runs]):
+        lines = rule.get("equations")
+        if isinstance(lines, list) and all(isinstance(line, str) for line in lines):
+            declared = [name for names in _tables([rule.get("constants"), rule.get("state")]) for name in names]
+            rule["equations"] = stored_lines(lines, symbol, declared)
 
 
 def _overlap_warm_ups(scene: Table) -> None:

@@ -29,7 +29,7 @@ _RELATIONS |= {r"\nearrow": "↗", r"\searrow": "↘"}
 _OPERATORS = {"+": "+", "-": "−", r"\cdot": "⋅", r"\times": "×"}
 _SPACES = {r"\,": 0.14, r"\;": 0.28, r"\quad": 0.9}
 _SIGNS = {r"\sum": "∑", r"\infty": "∞", r"\nabla": "∇", r"\partial": "𝜕", r"\lfloor": "⌊", r"\rfloor": "⌋"}
-_SIGNS |= {r"\lceil": "⌈", r"\rceil": "⌉"}
+_SIGNS |= {"'": "′", r"\lceil": "⌈", r"\rceil": "⌉"}
 _GREEK = {f"\\{name}": letter for name, letter in GREEK.items()}
 _ENDS = ("}", "&", r"\\", r"\right", r"\end{cases}", r"\end{pmatrix}", "")
 

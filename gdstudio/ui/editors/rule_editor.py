@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import rate_symbol
 from gdstudio.engine.methods.declaration import Choice
 from gdstudio.engine.methods.equations import RuleError
-from gdstudio.engine.methods.optimizers import TYPED
+from gdstudio.engine.methods.optimizers import TYPED, typed_constants
 from gdstudio.engine.methods.update_rule import update_rule
 from gdstudio.lesson.edits import with_run
 from gdstudio.lesson.faults import KeyFault
+from gdstudio.lesson.rate_spelling import place_as_typed, shown_lines, stored_lines
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.lines_field import LinesField
@@ -101,12 +103,19 @@ class RuleEditor(QWidget):
         self._fill()
 
     @property
-    def _lines(self) -> list[str]:
+    def _typed_lines(self) -> list[str]:
         return self._field.toPlainText().rstrip().split("\n")
+
+    @property
+    def _lines(self) -> list[str]:
+        """As the rule holds them: with mu for the lesson's symbol."""
+        rules = [rule for rule in (self._rule, self._earlier) if rule.kind == TYPED]
+        declared = [name for rule in rules for name in (*typed_constants(rule), *rule.values["state"])]
+        return stored_lines(self._typed_lines, rate_symbol(), declared)
 
     def _fill(self) -> None:
         self._earlier = self._rule
-        self._field.show_text("\n".join(self._rule.values["equations"]))
+        self._field.show_text("\n".join(shown_lines(self._rule.values["equations"], rate_symbol())))
         self._clear_fault()
 
     def _apply(self, new_constants: Sequence[str] = ()) -> None:
@@ -141,7 +150,9 @@ class RuleEditor(QWidget):
         text = str(error.cause if isinstance(error, KeyFault) else error)
         self._missing = []
         if isinstance(error, RuleError):
-            self._field.mark(error.line, error.at)
+            typed = self._typed_lines[error.line]
+            at = error.at if typed == lines[error.line] else place_as_typed(typed, rate_symbol(), error.at)
+            self._field.mark(error.line, at)
             self._missing = missing_constants(self._rule, lines, self._earlier)
         if self._missing:
             text = _("No value yet: {names}. Mend the spelling, or add a constant with a slider for each.")

@@ -80,6 +80,12 @@ def _languages(bench: Workbench, menu: QMenu) -> None:
     )
 
 
+def _symbols(bench: Workbench, menu: QMenu) -> None:
+    from gdstudio.ui.window.symbol_menu import fill_symbol_menu
+
+    fill_symbol_menu(menu, bench.session, partial(bench.views.set_studying, False))
+
+
 def _enlarge(bench: Workbench, menu: QMenu) -> None:
     for number, card in enumerate(bench.views.current.board.cards, 1):
         menu.addAction(
@@ -307,6 +313,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Insert scenes from a lesson…"), _insert_scenes, ("Ctrl+I",), in_studio=True),
         Command(N_("Move the scene up"), partial(_move_scene, by=-1), ("Ctrl+Up",), enabled=_editing),
         Command(N_("Move the scene down"), partial(_move_scene, by=1), ("Ctrl+Down",), enabled=_editing),
+        Submenu(N_("Symbol for the rate"), _symbols),
     ),
     N_("&Help"): (
         Command(N_("Glossary"), partial(_help, page="glossary"), ("F1",)),

@@ -52,6 +52,7 @@ class MainWindow(QMainWindow):
         self.data.noticed.connect(self.files.notices.tell)
         self.desk.changed.connect(self._follow_desk)
         self.session.changed.connect(self._show_title)
+        self.session.renotated.connect(self.rebuild)
         self.session.notified.connect(self.banners.tell)
         self.session.offered.connect(lambda text, title, action: self.banners.tell(text, {title: action}))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.rebuild)
@@ -74,7 +75,7 @@ class MainWindow(QMainWindow):
         return self.views.look
 
     def rebuild(self) -> None:
-        """Widgets hold no state of their own, so a new theme or language simply makes them again."""
+        """Widgets hold no state of their own, so a new theme, language or symbol simply makes them again."""
         at_home = self.views.at_home
         self.views.clear()  # first, or the old widgets would be styled again, too
         look = Look(resolve_theme(self.preferences.current.theme))

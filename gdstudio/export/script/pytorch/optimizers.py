@@ -1,5 +1,6 @@
 """Each run's optimizer: PyTorch's own class where its declaration names one, or else one made from its equations."""
 
+from gdstudio.common.notation import noted
 from gdstudio.engine.methods.declaration import Arguments
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.schedules import cycles_momentum
@@ -139,7 +140,7 @@ class Optimizers:
 
     def blocks(self) -> list[str]:
         classes = [f"class {name}(Rule):\n{body}" for body, name in self._classes.items()]
-        return [*self._library.sources.values(), _RULE, *classes] if classes else []
+        return [*self._library.sources.values(), noted(_RULE), *classes] if classes else []
 
     def _step_lines(self, plan: Plan) -> list[str]:
         """Of a step that needs more than the gradient; otherwise none."""
