@@ -18,7 +18,7 @@ from gdstudio.lesson.library import locate
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.work.progress import finish
 
-__all__ = ["History", "InputError", "Lesson", "Scene", "assign", "load", "predict", "run", "variant"]
+__all__ = ["History", "InputError", "Lesson", "Scene", "assign", "load", "mark", "predict", "run", "variant"]
 
 _MEASURES = (VALIDATION_LOSSES, ACCURACIES, VALIDATION_ACCURACIES, "sharpness")
 
@@ -103,6 +103,13 @@ def predict(scene: Scene, point: ArrayLike, x: ArrayLike) -> NDArray[np.generic]
     if classes := predictor.dataset.classes:
         return np.asarray(np.array(classes)[predictor.classes(parameters, rows)[0]])
     return np.array(predictor.values(parameters, rows)[0])
+
+
+def mark(lesson: Lesson, *hand_ins: str | Path) -> list[dict[str, str | float]]:
+    """The rows of `gdstudio mark`, with the teacher's lesson. Each of `hand_ins` is a file, a folder or a zip."""
+    from gdstudio.analysis.marking.marking import marking
+
+    return finish(marking(lesson, list(map(Path, hand_ins)))).table()
 
 
 def history_of(scene: Scene, race: Race, index: int) -> History:

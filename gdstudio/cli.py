@@ -22,6 +22,8 @@ COMMANDS = {
     "tune": N_("find each run's best rate on the same budget"),
     "range": N_("sweep a run's rate upward, and suggest one"),
     "assign": N_("write the students' copy of a lesson, without its answers"),
+    "mark": N_("mark hand-ins with the teacher's lesson"),
+    "print": N_("write students' variants and their answer key as PDFs"),
     "lessons": N_("list the built-in lessons"),
 }
 

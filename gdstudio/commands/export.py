@@ -42,7 +42,8 @@ def execute(arguments: argparse.Namespace) -> None:
         start_drawing()
     panes = (arguments.pane,) if arguments.pane else ()
     shot = Shot(scene, panes, arguments.step, arguments.size, arguments.theme, library=arguments.library)
-    request = Handout(lesson, not arguments.no_answers, arguments.theme) if handout else shot
+    student = (arguments.student or "").strip()
+    request = Handout(lesson, not arguments.no_answers, arguments.theme, student) if handout else shot
     with_progress(exporting(request, arguments.out))
 
 

@@ -1,5 +1,6 @@
 """A task in words, for the window and for handouts. All that is returned is Markdown."""
 
+import math
 import re
 from contextlib import suppress
 
@@ -7,7 +8,7 @@ from gdstudio.analysis.tasks.expected import expected_number, expected_point
 from gdstudio.analysis.tasks.goals import target_words
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import number_text
+from gdstudio.common.numerals import ALL_DIGITS, FEW_DIGITS, number_text
 from gdstudio.formula.names import name_text
 from gdstudio.lesson.free_settings import free_settings
 from gdstudio.lesson.model import Scene
@@ -43,6 +44,12 @@ def precision_words(task: Task) -> str:
     return _("Give a number, to within {percent}%.").format(percent=number_text(100 * task.allowed_error))
 
 
+def _needed_digits(task: Task | None) -> int:
+    """So that the answer, as it is printed, is itself within the tolerance."""
+    allowed = max(task.allowed_error if task else 1, 10.0**-ALL_DIGITS)
+    return max(FEW_DIGITS, 1 + math.ceil(-math.log10(allowed)))
+
+
 def expected_words(scene: Scene, expected: float | list[float]) -> str:
     if isinstance(expected, list):
         pairs = zip(scene.problem.parameters, expected, strict=True)
@@ -50,7 +57,7 @@ def expected_words(scene: Scene, expected: float | list[float]) -> str:
     elif scene.task and abs(expected) <= scene.task.absolute:
         answer = number_text(0.0)  # the task cannot tell it from zero
     else:
-        answer = number_text(expected)
+        answer = number_text(expected, _needed_digits(scene.task))
     return _("The answer is {answer}.").format(answer=f"**{literal(answer)}**")
 
 

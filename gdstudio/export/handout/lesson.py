@@ -12,6 +12,7 @@ from gdstudio.export.request import Handout, Shot
 from gdstudio.figures.catalogue import presented_panes
 from gdstudio.figures.task_words import printed_solution, printed_task
 from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.quoting import quoted
 from gdstudio.lesson.slide import Slide
 from gdstudio.lesson.values import one_line
 from gdstudio.work.progress import Work
@@ -33,20 +34,21 @@ def lesson_booklet(typesetter: Typesetter, handout: Handout) -> Booklet:
     title = printed_title(handout.lesson)
     variant = _("Variant: {student}").format(student=handout.student) if handout.student else ""
     scenes = enumerate(handout.lesson.scene, 1)
-    sections = [_section(typesetter, handout, number, scene) for number, scene in scenes]
+    sections = [_section(typesetter, handout, number, quoted(scene)) for number, scene in scenes]
     opening = typesetter.opening(title, variant, asks_name=True)
     return Booklet(f"{variant} · {title}" if variant else title, opening, sections)
 
 
 def _section(typesetter: Typesetter, handout: Handout, number: int, scene: Scene) -> list[Piece]:
-    hidden = bool(scene.question or scene.task) and not handout.answers
-    explanation = f"{printed_solution(scene)}\n\n{scene.answer}" if handout.answers else ""
+    answers = handout.answers and not handout.lesson.assignment
+    hidden = bool(scene.question or scene.task) and not answers
+    explanation = f"{printed_solution(scene)}\n\n{scene.answer}" if answers else ""
     theme = typesetter.theme
     return [
         typesetter.scene_heading(number, scene),
         *typesetter.prose(str(scene.notes), scene),
         Piece(6),
-        *_shown(typesetter, scene, handout.theme, hidden=hidden),
+        *_shown(typesetter, handout, scene, hidden=hidden),
         Piece(6),
         *typesetter.prose(str(scene.question), scene, bar=theme.accent, bold=True),
         *typesetter.prose(printed_task(scene), scene, bar=theme.accent),
@@ -55,12 +57,14 @@ def _section(typesetter: Typesetter, handout: Handout, number: int, scene: Scene
     ]
 
 
-def _shown(typesetter: Typesetter, scene: Scene, theme: str, *, hidden: bool) -> list[Piece]:
+def _shown(typesetter: Typesetter, handout: Handout, scene: Scene, *, hidden: bool) -> list[Piece]:
     """A race's statement and panes, or a slide's picture."""
+    theme = handout.theme
     if isinstance(scene, Slide):
         return [typesetter.figure(Shot(scene.but(title="", notes=""), theme=theme))] if scene.picture else []
     panes = tuple(name for name in presented_panes(scene) if not (hidden and name in _ALL_ANSWER))
     step = 0 if hidden else None
-    shot = Shot(scene, panes or ("contour",), step, theme=theme, concealed=hidden, presenting=True)
+    concealed = hidden or bool(handout.lesson.assignment)
+    shot = Shot(scene, panes or ("contour",), step, theme=theme, concealed=concealed, presenting=True)
     stated = [piece for paragraph in statement(scene) for piece in typesetter.small_print(paragraph, scene)]
     return [*stated, Piece(6), typesetter.figure(shot)]

@@ -36,7 +36,7 @@ _LONGEST_TYPESET = 120
 
 def statement(scene: Scene) -> list[str]:
     """Its paragraphs."""
-    asked_run = scene.task.run_index if scene.task else None
+    asked_run = scene.task.run_index if scene.task and scene.task.kind != "choice" else None
     runs = [index for index, run in enumerate(scene.run) if not run.hidden or index == asked_run]
     return [
         _paragraph(_("Problem"), _problem(scene.problem)),
@@ -188,7 +188,7 @@ def _method(method: Method, choice: Choice) -> str:
 def _rules(scene: Scene, index: int) -> Iterator[str]:
     """Books differ on such rules as momentum's, so the studio's own are spelt out."""
     run = scene.run[index]
-    lines = "; ".join(f"${line.strip()}$" for line in RuleLatex(run.optimizer).lines())
+    lines = ";\N{EM SPACE}".join(f"${line.strip()}$" for line in RuleLatex(run.optimizer).lines())
     yield f"{_(optimizer_of(run.optimizer).title)}: {lines}"
     for phase in run.phases:
         if not is_constant(phase.schedule):

@@ -1,6 +1,6 @@
 """Students' variants on paper, and their answer key, which is a file of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from gdstudio.figures.task_words import expected_words, literal
 from gdstudio.lesson.assignment import scene_variant, task_scenes, variant
 from gdstudio.lesson.free_settings import with_settings
 from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.students_copy import students_copy
 from gdstudio.lesson.varying import numbers_of
 from gdstudio.work.progress import Progress, Work, finish, stage
 
@@ -30,12 +31,13 @@ _EARLIER_SOLUTIONS = 4
 
 
 def writing_variants(lesson: Lesson, students: Sequence[str], path: Path) -> Work[Path]:
-    """A handout without answers for each id, one after the other."""
+    """For each id in turn, a handout of the students' copy."""
+    sealed = students_copy(lesson)
     ensure_application()
     typesetter = Typesetter()
 
     def booklet(student: str) -> Booklet:
-        return lesson_booklet(typesetter, Handout(variant(lesson, student), answers=False, student=student))
+        return lesson_booklet(typesetter, Handout(variant(sealed, student), answers=False, student=student))
 
     booklets = [partial(booklet, student) for student in students]
     with replacing(path) as scratch:
@@ -51,9 +53,15 @@ def writing_key(lesson: Lesson, students: Sequence[str], path: Path) -> Work[Pat
     sections: list[list[Piece]] = []
     for student in students:
         section = [typesetter.subheading(_("Variant: {student}").format(student=student))]
+        said = ""
         for number, solver in solvers.items():
-            scene = _("Scene {number}").format(number=number)
-            section += typesetter.small_print(f"{scene}: {solver.entry(student)}", solver.scene)
+            own = scene_variant(solver.scene, student)
+            # Scenes often share their numbers, which are then given once.
+            numbers = _own_numbers(own, solver.scene.vary)
+            remark = f"({numbers})" if numbers and numbers != said else ""
+            said = numbers
+            line = _("Scene {number}: {reason}").format(number=number, reason=f"{solver.entry(own)} {remark}")
+            section += typesetter.small_print(line, own)
         sections.append(section)
         yield Progress(0.9 * len(sections) / len(students))
     title = _("Answer key: {title}").format(title=printed_title(lesson))
@@ -61,6 +69,11 @@ def writing_key(lesson: Lesson, students: Sequence[str], path: Path) -> Work[Pat
     with replacing(path) as scratch:
         yield from stage(write_booklets(typesetter, [lambda: booklet], title, scratch), 0.9, 1)
     yield Progress(1.0, path)
+
+
+def _own_numbers(own: Scene, names: Iterable[str]) -> str:
+    numbers = numbers_of(own)
+    return literal(listed(f"{numbers[name].label} = {number_text(numbers[name].value, 12)}" for name in names))
 
 
 class _Solver:
@@ -71,16 +84,12 @@ class _Solver:
         # Settings that met the goal in other variants, which spare most searches.
         self._solutions: list[dict[str, object]] = []
 
-    def entry(self, student: str) -> str:
-        """Markdown: the answer, and the numbers that it goes with."""
-        own = scene_variant(self.scene, student)
+    def entry(self, own: Scene) -> str:
+        """Markdown: a variant's answer, or why it has none."""
         try:
-            answer = self._answer(own)
+            return self._answer(own)
         except InputError as error:
-            answer = literal(str(error))
-        numbers = numbers_of(own)
-        varied = [f"{numbers[name].label} = {number_text(numbers[name].value, 12)}" for name in self.scene.vary]
-        return f"{answer} ({literal(listed(varied))})" if varied else answer
+            return literal(str(error))
 
     def _answer(self, own: Scene) -> str:
         task = task_of(own)

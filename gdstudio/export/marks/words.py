@@ -27,7 +27,11 @@ def passed_over_text(marks: Marks, most: int) -> str:
 
 
 def settings_text(tried: Scene) -> str:
-    """The values of a goal's free settings, as plain text."""
+    return listed(settings_parts(tried))
+
+
+def settings_parts(tried: Scene, *, brief: bool = False) -> list[str]:
+    """The values of a goal's free settings, as plain text. With `brief`, a number goes by its symbol alone."""
     task = task_of(tried)
     offered = free_settings(tried)
     shown: dict[str, FreeSetting] = {}
@@ -38,10 +42,13 @@ def settings_text(tried: Scene) -> str:
     parts = []
     for name, setting in shown.items():
         if isinstance(setting, Setting):
-            parts.append(f"{setting.label.removeprefix(own_prefix)} = {number_text(setting.value, _DIGITS)}")
+            label = setting.label.removeprefix(own_prefix)
+            if brief and label.endswith(f" {setting.key.symbol}"):
+                label = setting.key.symbol
+            parts.append(f"{label} = {number_text(setting.value, 3 if brief else 2 * _DIGITS)}")
         elif not name.endswith("start"):
             parts.append(_method_title(tried, name))
-    return listed(parts)
+    return parts
 
 
 def _is_in_use(number: Setting) -> bool:
