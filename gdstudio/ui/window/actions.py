@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from PySide6.QtWidgets import QMenu, QTabWidget
 
@@ -26,6 +26,9 @@ from gdstudio.ui.window.preferences import PreferenceFile
 from gdstudio.ui.window.transport import extend, set_speed, step_by
 from gdstudio.ui.window.view_menus import add_choices, fill_layers_menu, fill_lower_menu, reset_view
 from gdstudio.ui.window.view_switcher import ViewSwitcher
+
+if TYPE_CHECKING:
+    from gdstudio.ui.window.marks.commands import Marking
 
 
 class Workbench(Protocol):
@@ -191,6 +194,12 @@ def _help(bench: Workbench, page: Literal["glossary", "keys", "guide"]) -> None:
     HelpWindow(window, _key_table(), page).show()
 
 
+def marking(bench: Workbench) -> "Marking":
+    from gdstudio.ui.window.marks.commands import Marking
+
+    return Marking(bench.session, bench.banners, bench.files)
+
+
 def _assign(bench: Workbench) -> None:
     from gdstudio.ui.window.homework.assigning import Assigner
 
@@ -215,6 +224,9 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         None,
         Submenu(N_("Ready assignments"), lambda bench, menu: bench.files.fill_assignments(menu)),
         Command(N_("Assign as homework…"), _assign),
+        Command(N_("Print variants…"), lambda bench: marking(bench).print_variants()),
+        Command(N_("Mark a folder of hand-ins…"), lambda bench: marking(bench).choose_folder()),
+        Command(N_("Mark a zip or files…"), lambda bench: marking(bench).choose_files()),
         None,
         Command(N_("Choose a problem…"), lambda bench: bench.data.pick_problem(), ("Ctrl+P",), in_studio=True),
         Command(N_("Open data…"), lambda bench: bench.data.choose_file(), ("Ctrl+Shift+O",), in_studio=True),

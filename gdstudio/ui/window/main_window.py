@@ -13,6 +13,7 @@ from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
 from gdstudio.ui.editors.data_sources import DataSources
+from gdstudio.ui.window.actions import marking
 from gdstudio.ui.window.adviser import Adviser
 from gdstudio.ui.window.appearance import apply_language, apply_theme, resolve_theme
 from gdstudio.ui.window.arrangement import Arrangement
@@ -21,6 +22,7 @@ from gdstudio.ui.window.course import Course
 from gdstudio.ui.window.exporting import Exporter
 from gdstudio.ui.window.homework.desk import Desk
 from gdstudio.ui.window.lesson_files import LessonFiles
+from gdstudio.ui.window.marks.dropping import dropped_hand_ins
 from gdstudio.ui.window.menus import Menus
 from gdstudio.ui.window.preferences import PreferenceFile
 from gdstudio.ui.window.style import style_sheet
@@ -132,6 +134,9 @@ class MainWindow(QMainWindow):
         elif not (urls := event.mimeData().urls()):
             self.views.set_studying(False)
             self.data.preview(event.mimeData().text())
+        elif hand_ins := dropped_hand_ins(urls):
+            with self.session.reporting():
+                marking(self).mark(hand_ins)
         elif (path := Path(urls[0].toLocalFile())).suffix.lower() in tables.SUFFIXES:
             self.views.set_studying(False)
             self.data.preview(path)

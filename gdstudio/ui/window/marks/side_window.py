@@ -1,0 +1,50 @@
+"""A window beside the main one, with banners of its own."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gdstudio.common.i18n import _
+from gdstudio.plotting.look import Look
+from gdstudio.session.jobs import Jobs
+from gdstudio.ui.window.banner import Banners
+from gdstudio.ui.window.exporting import may_abandon_exports
+from gdstudio.work.progress import Work
+from gdstudio.work.second_process import in_second_process
+
+
+class SideWindow(QFrame):
+    """Closing it cancels the work that it began."""
+
+    def __init__(self, title: str, look: Look, jobs: Jobs, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.look = look
+        self.jobs = jobs
+        self.banners = Banners(self, look, jobs)
+        QShortcut(QKeySequence(QKeySequence.StandardKey.Close), self, self.close)
+
+    def write(self, path: Path, writing: Callable[..., Work[Path]], *arguments: object) -> None:
+        """`writing(*arguments, path)`, in a second process, as Qt's PDF writer would stall the window."""
+        work = partial(in_second_process, writing, *arguments, path)
+        self.banners.run(_("Writing {name}…").format(name=path.name), work, self.tell_written).writes_file = True
+
+    def tell_written(self, path: Path) -> None:
+        self.banners.tell(_("{name} is ready.").format(name=path.name))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banners.arrange()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not may_abandon_exports(self):
+            event.ignore()
+            return
+        for window in self.findChildren(SideWindow, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            window.close()
+        for banner in list(self.banners.shown):
+            banner.dismiss()
