@@ -3,6 +3,7 @@ import sys
 from importlib.resources import files
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # a presentation in a test asks nothing of the desktop
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does
 if sys.platform == "win32":
     # There the offscreen platform knows no fonts of the system. This folder has DejaVu Sans, as Linux does.

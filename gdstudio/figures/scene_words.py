@@ -39,5 +39,5 @@ def typesetting(scene: Scene) -> Work[None]:
     """Get all of a scene's formulas ready."""
     task = scene.task
     asked = (*task.choices, *task.feedback, task.hint) if task else ()
-    for words in (scene.notes, scene.question, scene.answer, *asked):
+    for words in (scene.notes, scene.question, scene.answer, scene.speaker_notes, *asked):
         yield from preparing_formulas(quoting(scene, str(words)))

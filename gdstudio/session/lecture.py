@@ -1,7 +1,12 @@
 """What a clicker's two keys do: show the scene and its question, play, reveal, go on."""
 
+from typing import Literal, TypeAlias
+
 from gdstudio.lesson.model import Scene
 from gdstudio.session.session import Session
+
+# What going on does next.
+Move: TypeAlias = Literal["play", "finish", "reveal", "turn", "rest"]
 
 
 def has_reveal(scene: Scene) -> bool:
@@ -24,17 +29,27 @@ def toggle_answer(session: Session) -> None:
         reveal(session)
 
 
+def next_move(session: Session) -> Move:
+    if session.playback.playing:
+        return "finish"
+    if not session.playback.finished:
+        return "play"
+    if has_reveal(session.scene) and not session.revealed:
+        return "reveal"
+    is_last = session.document.index + 1 == len(session.document.lesson.scene)
+    return "rest" if is_last else "turn"
+
+
 def advance(session: Session) -> None:
-    playback = session.playback
-    scene = session.scene
-    if playback.playing:
-        playback.stop_at(scene.steps)
-    elif not playback.finished:
-        playback.play()
-    elif has_reveal(scene) and not session.revealed:
-        session.reveal()
-    else:
-        session.go_to(session.document.index + 1)
+    match next_move(session):
+        case "finish":
+            session.playback.stop_at(session.scene.steps)
+        case "play":
+            session.playback.play()
+        case "reveal":
+            session.reveal()
+        case "turn":
+            session.go_to(session.document.index + 1)
 
 
 def retreat(session: Session) -> None:

@@ -192,7 +192,7 @@ def test_switching_theme_and_mode_leaves_no_objects_behind(studio):
     user, counts = studio(), []
     for _round in range(3):
         user.window.set_theme("dark")
-        user.key("F5", "F5")
+        user.key("F5", "Esc")
         counts.append(len(user.window.findChildren(QObject)))
     assert counts[1] == counts[2]
 
@@ -245,7 +245,7 @@ def test_an_answer_shows_as_it_is_written_and_a_rehearsal_returns_to_it(studio):
     user.session.notified.emit("Not for the class")
     user.key("F5")
     assert ("The left" in words(user), user.messages) == (False, [])
-    user.key("F5")
+    user.key("Esc")
     assert user.find("answer").toPlainText() == "The left"
 
 

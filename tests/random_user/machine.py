@@ -273,7 +273,7 @@ class RandomUser(RuleBasedStateMachine):
             if self.hands.front is dialog:
                 self.hands.do("close the dialog", dialog.close)
         elif self.session.presenting and self.now_and_then(0.3):
-            self.hands.key("F5")
+            self.hands.key("Esc")
 
     @rule(width=st.integers(800, 1100), height=st.integers(560, 768))
     def resize(self, width, height):

@@ -3,8 +3,8 @@
 from typing import TypeVar
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QHideEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
 
 from gdstudio.common.types import Span
 from gdstudio.figures.figure import PlotFigure
@@ -13,6 +13,7 @@ from gdstudio.lesson.view import FINEST_SHARE, FINEST_SPAN
 from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
+from gdstudio.ui.panes.pinch import Pinch, is_sideways, listen_for_pinches, read_pinch
 from gdstudio.ui.panes.plot import PlotPane
 
 _JITTER = 10  # pixels that a hand moves during a click
@@ -130,6 +131,39 @@ class ZoomPane(HandlePane[Framed_co]):
         self.scene().minDragTime = float("inf")
         self.plot_item.setMouseEnabled(x=True, y=True)
         self.plot_item.range_requested.connect(self._request_zoom)
+        # The first finger of a pinch also acts as the mouse, which is then ignored until its next press.
+        self._pinched = False
+        listen_for_pinches(self.viewport())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (pinch := read_pinch(event, self)) and self.session.ready:
+            self._pinch(pinch)
+            return True
+        return super().viewportEvent(event)
+
+    def _pinch(self, pinch: Pinch) -> None:
+        """What lay between the fingers stays between them."""
+        self._release()
+        self._pinched = True
+        if not self.figure.plots() or (pinch.factor == 1 and pinch.shift.isNull()):
+            return
+        frame = self.figure.frame
+        before = pinch.centre - pinch.shift
+        left, top = frame.to_data(before + (frame.rect.topLeft() - pinch.centre) / pinch.factor)
+        right, bottom = frame.to_data(before + (frame.rect.bottomRight() - pinch.centre) / pinch.factor)
+        self._request_zoom(((left, right), (bottom, top)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pinched = False
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not (self._pinched and event.buttons()):
+            super().mouseMoveEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not is_sideways(event):
+            super().wheelEvent(event)
 
     def zoom_to(self, ranges: tuple[Span, Span]) -> None:
         self.session.look(zoom=ranges)

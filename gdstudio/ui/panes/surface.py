@@ -1,6 +1,6 @@
 """The 3D surface: drag or press Shift and an arrow to orbit, and turn the wheel to zoom."""
 
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QMouseEvent, QWheelEvent
 
 from gdstudio.figures.surface.figure import SurfaceFigure
@@ -8,6 +8,7 @@ from gdstudio.lesson.view import Orbit
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.panes.pane import Pane
+from gdstudio.ui.panes.pinch import is_sideways, listen_for_pinches, read_pinch
 from gdstudio.ui.panes.plane_button import PlaneButton
 
 _STILL_MS = 200  # before the fine mesh returns
@@ -36,6 +37,7 @@ class SurfacePane(Pane[SurfaceFigure]):
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         self._plane_button = PlaneButton(session, look, self)
         session.changed.connect(self._follow_scene)
+        listen_for_pinches(self.viewport())
 
     @property
     def settled(self) -> bool:
@@ -107,4 +109,12 @@ class SurfacePane(Pane[SurfaceFigure]):
         super().hideEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_by(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))
+        if not is_sideways(event):
+            self.zoom_by(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if pinch := read_pinch(event, self):
+            self._let_go()  # the first finger also acts as the mouse
+            self.zoom_by(pinch.factor)
+            return True
+        return super().viewportEvent(event)

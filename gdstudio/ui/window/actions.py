@@ -1,5 +1,6 @@
 """The one table of menus, commands and keys."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -56,7 +57,7 @@ class Command:
     title: str
     run: Callable[[Workbench], object]
     keys: tuple[str, ...] = ()
-    # The key reaches the command only if the control in focus has no use for it.
+    # The first key reaches the command only if the control in focus has no use for it.
     yielding: bool = False
     enabled: Callable[[Workbench], bool] = lambda bench: True
     # It brings in work that must not be lost with an experiment, so the studio opens for it.
@@ -177,6 +178,13 @@ def _key_table() -> dict[str, list[tuple[str, tuple[str, ...]]]]:
     for menu, entries in MENUS.items():
         commands = [entry for entry in entries if isinstance(entry, Command) and entry.keys]
         table[_(menu).replace("&", "")] = [(_(command.title), command.keys) for command in commands]
+    table[_("While presenting")] = [
+        (_("Go on: play, reveal, next scene"), ("Right", "Down", "PgDown")),
+        (_("Go back"), ("Left", "Up", "PgUp")),
+        (_("Step forward"), ("Alt+Right",)),
+        (_("Step back"), ("Alt+Left",)),
+        *((_(command.title), command.keys) for command in _PRESENTING),
+    ]
     table[_("Panes")] = [
         (_("Show one pane alone"), ("1", "2", "3", "4")),
         (_("Pan, or orbit in 3D"), ("Shift+Left", "Shift+Right", "Shift+Up", "Shift+Down")),
@@ -212,6 +220,12 @@ def _about(bench: Workbench) -> None:
     AboutBox(bench.banners.window).open()
 
 
+def add_scene_keys(platform: str) -> tuple[str, ...]:
+    """Qt's Ctrl is a Mac's Command key, and there Command+M minimizes the window."""
+    return ("Ctrl+Shift+N",) if platform == "darwin" else ("Ctrl+M", "Ctrl+Shift+N")
+
+
+# A function key, Page Down, Home and their like have a second key, as a laptop needs Fn for them.
 # A Cyrillic letter is what the same key, or a clicker, sends under a Russian layout.
 MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
     N_("&File"): (
@@ -272,13 +286,13 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
     ),
     N_("&Play"): (
         Command(N_("Play or pause"), lambda bench: bench.session.playback.toggle(), ("Space",), yielding=True),
-        Command(N_("Step forward"), lambda bench: step_by(bench.session, 1), ("Right",), yielding=True),
-        Command(N_("Step back"), lambda bench: step_by(bench.session, -1), ("Left",), yielding=True),
-        Command(N_("Restart"), lambda bench: bench.session.playback.seek(0), ("Home",), yielding=True),
+        Command(N_("Step forward"), lambda bench: step_by(bench.session, 1), ("Right", "Alt+Right"), yielding=True),
+        Command(N_("Step back"), lambda bench: step_by(bench.session, -1), ("Left", "Alt+Left"), yielding=True),
+        Command(N_("Restart"), lambda bench: bench.session.playback.seek(0), ("Home", "Alt+Up"), yielding=True),
         Command(
             N_("Go to the end"),
             lambda bench: step_by(bench.session, bench.session.scene.steps),
-            ("End",),
+            ("End", "Alt+Down"),
             yielding=True,
         ),
         Command(N_("Extend the race"), lambda bench: extend(bench.session), ("E", "У")),
@@ -292,10 +306,10 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Course"), lambda bench: bench.views.show_home(), ("Ctrl+K",)),
         Submenu(N_("Built-in lessons"), lambda bench, menu: bench.files.fill_built_in(menu)),
         None,
-        Command(N_("Study view or editors"), lambda bench: bench.views.toggle_studying(), ("F4",)),
-        Command(N_("Present"), lambda bench: bench.views.toggle_presenting(), ("F5", "Shift+F5")),
-        Command(N_("Go on: play, reveal, next scene"), lambda bench: bench.views.go_on(), ("PgDown",)),
-        Command(N_("Go back"), lambda bench: lecture.retreat(bench.session), ("PgUp",)),
+        Command(N_("Study view or editors"), lambda bench: bench.views.toggle_studying(), ("F4", "Ctrl+Shift+E")),
+        Command(N_("Present"), lambda bench: bench.views.set_presenting(True), ("F5", "Shift+F5", "Ctrl+Return")),
+        Command(N_("Go on: play, reveal, next scene"), lambda bench: bench.views.go_on(), ("PgDown", "N", "Т")),
+        Command(N_("Go back"), lambda bench: lecture.retreat(bench.session), ("PgUp", "Shift+N", "Shift+Т")),
         Command(N_("Reveal"), lambda bench: lecture.toggle_answer(bench.session), ("R", "К")),
         Command(
             N_("Blank the screen"),
@@ -305,10 +319,14 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         ),
         None,
         Command(
-            N_("Next scene"), lambda bench: bench.session.go_to(bench.session.document.index + 1), ("Ctrl+PgDown",)
+            N_("Next scene"),
+            lambda bench: bench.session.go_to(bench.session.document.index + 1),
+            ("Ctrl+PgDown", "Ctrl+Right"),
         ),
         Command(
-            N_("Previous scene"), lambda bench: bench.session.go_to(bench.session.document.index - 1), ("Ctrl+PgUp",)
+            N_("Previous scene"),
+            lambda bench: bench.session.go_to(bench.session.document.index - 1),
+            ("Ctrl+PgUp", "Ctrl+Left"),
         ),
         None,
         Command(
@@ -320,7 +338,11 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             ("Ctrl+Shift+K",),
             enabled=_experimenting,
         ),
-        Command(N_("Add the current state as a scene"), lambda bench: _add_scene(bench.session), ("Ctrl+M",)),
+        Command(
+            N_("Add the current state as a scene"),
+            lambda bench: _add_scene(bench.session),
+            add_scene_keys(sys.platform),
+        ),
         Command(N_("Add a slide"), _add_slide, ("Ctrl+Shift+M",), in_studio=True),
         Command(N_("Insert scenes from a lesson…"), _insert_scenes, ("Ctrl+I",), in_studio=True),
         Command(N_("Move the scene up"), partial(_move_scene, by=-1), ("Ctrl+Up",), enabled=_editing),
@@ -328,7 +350,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Submenu(N_("Symbol for the rate"), _symbols),
     ),
     N_("&Help"): (
-        Command(N_("Glossary"), partial(_help, page="glossary"), ("F1",)),
+        Command(N_("Glossary"), partial(_help, page="glossary"), ("F1", "Ctrl+/")),
         Command(N_("Keys"), partial(_help, page="keys")),
         Command(N_("Guide"), partial(_help, page="guide")),
         None,
@@ -336,8 +358,19 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
     ),
 }
 
-# Keys that stand in no menu.
+_PRESENTING = (
+    Command(N_("Pointer"), lambda bench: bench.views.toggle_tool("pointer"), ("L", "Д")),
+    Command(N_("Pen"), lambda bench: bench.views.toggle_tool("pen"), ("P", "З")),
+    Command(N_("Wipe the drawing"), lambda bench: bench.views.wipe_drawing(), ("W", "Ц")),
+    Command(N_("Swap the screens"), lambda bench: bench.views.swap_screens(), ("S", "Ы")),
+)
+_MINIMIZE = Command("", lambda bench: bench.banners.window.showMinimized(), ("Ctrl+M",))
+
+# Commands that stand in no menu.
 KEYS = (
+    *_PRESENTING,
+    *((_MINIMIZE,) if sys.platform == "darwin" else ()),
+    Command(N_("Leave the presentation"), lambda bench: bench.views.set_presenting(False)),
     Command("", lambda bench: bench.views.escape(), ("Esc",), yielding=True),
     *(Command("", partial(_show_alone, number=number), (str(number),)) for number in range(1, 5)),
     *(

@@ -65,8 +65,6 @@ class MainWindow(QMainWindow):
         if studying:
             self.session.set_studying(True)
         self.rebuild()
-        if presenting:
-            self.views.follow_mode()
 
     @property
     def view(self) -> View:
@@ -122,7 +120,6 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.banners.arrange()
-        self.views.blank_screen.fit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

@@ -54,8 +54,8 @@ class Menus(QObject):
             key = QKeySequence(command.keys[0])
             action.setText(f"{action.text()}\t{key.toString(QKeySequence.SequenceFormat.NativeText)}")
             self._yielding[key.toString()] = action
-        else:
-            action.setShortcuts([QKeySequence(key) for key in command.keys])
+        shortcuts = command.keys[1:] if command.yielding else command.keys
+        action.setShortcuts([QKeySequence(key) for key in shortcuts])
         # On the window itself, so that the keys work while a presentation hides the menus.
         self._window.addAction(action)
         self._commands[action] = command

@@ -41,7 +41,7 @@ def style_sheet(look: Look) -> str:
     QFrame[role="side"] {{ background: {t.paper}; border-right: 1px solid {t.border}; }}
     QFrame[role="answer"] {{ border: none; border-left: 3px solid {t.accent}; }}
     #experiment {{ background: {tint}; border-radius: 6px; }}
-    #transport {{ background: {t.panel}; border-top: 1px solid {t.border}; }}
+    #transport, #tray {{ background: {t.panel}; border-top: 1px solid {t.border}; }}
     #banner {{ background: {t.paper}; border: 2px solid {t.accent}; border-radius: 8px; }}
     QSplitter::handle {{ background: {t.border}; }}
     QScrollArea {{ border: none; }}
@@ -69,6 +69,8 @@ def style_sheet(look: Look) -> str:
         font-size: {look.px(12)}px; padding: 1px 4px; }}
     QPushButton[role="link"]:hover, QPushButton[role="link"]:focus {{ background: {tint}; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: {look.px(3)}px; }}
+    QToolButton[role="tool"] {{ padding: {look.px(6)}px; }}
+    QToolButton[role="tool"]:checked {{ border-color: {t.accent}; }}
     QToolButton::menu-indicator {{ image: none; }}
     QToolButton:hover, QToolButton:checked, QPushButton:hover {{ background: {tint}; }}
     QToolButton[role="segment"] {{ color: {t.muted}; font-size: {look.px(12)}px; padding: {look.px(2)}px 0; }}

@@ -57,11 +57,14 @@ class Transport(QFrame):
         self._step.setObjectName("step count")
         self._clock = self._clock_switch()
         self._extend = tool_button(look, "extend", _("Extend the race (E)"), lambda: extend(session))
+        # In a presentation the arrows are a clicker's.
+        back = _("Step back (Alt+Left)") if session.presenting else _("Step back (Left)")
+        forward = _("Step forward (Alt+Right)") if session.presenting else _("Step forward (Right)")
         layout = row(
             tool_button(look, "restart", _("Restart (Home)"), lambda: playback.seek(0)),
-            tool_button(look, "back", _("Step back (Left)"), lambda: step_by(session, -1)),
+            tool_button(look, "back", back, lambda: step_by(session, -1)),
             self._play,
-            tool_button(look, "forward", _("Step forward (Right)"), lambda: step_by(session, 1)),
+            tool_button(look, "forward", forward, lambda: step_by(session, 1)),
             self._timeline,
             self._extend,
             self._step,

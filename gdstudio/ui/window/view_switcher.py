@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from gdstudio.common.i18n import _
@@ -20,11 +20,13 @@ from gdstudio.ui.window.course import Course, opens_in_study
 from gdstudio.ui.window.course_buttons import CourseButton
 from gdstudio.ui.window.fair_race import start_fair_race
 from gdstudio.ui.window.study_view import StudyView
-from gdstudio.ui.window.style import style_sheet
 from gdstudio.ui.window.views import PresenterView, StudioView
 
 if TYPE_CHECKING:
     from gdstudio.ui.window.course_home import CourseHome
+    from gdstudio.ui.window.hall.drawing import Tool
+    from gdstudio.ui.window.hall.presentation import Presentation
+    from gdstudio.ui.window.hall.screens import Screens
 
 View: TypeAlias = StudioView | StudyView | PresenterView
 
@@ -51,10 +53,11 @@ class ViewSwitcher:
         self._course = course
         self._studio: StudioView | None = None
         self._home: CourseHome | None = None
-        self._state_before_presenting = Qt.WindowState.WindowNoState
+        self._screens: Screens | None = None
+        self.presentation: Presentation | None = None
         # That of the current view: a presentation's is larger.
         self.look = Look()
-        self.blank_screen = BlankScreen(window, session)
+        self.blank_screen = BlankScreen(session)
         session.opened.connect(self._suit_lesson)
         course.entered.connect(partial(self.set_studying, True))
         course.ended.connect(self.show_home)
@@ -79,12 +82,36 @@ class ViewSwitcher:
         self._leave()
         self._session.set_presenting(not self._session.presenting)
         self._enter()
-        self.follow_mode()
+
+    def set_presenting(self, presenting: bool) -> None:
+        if presenting != self._session.presenting:
+            self.toggle_presenting()
+
+    def swap_screens(self) -> None:
+        if self.presentation and self._screens and self._screens.can_swap:
+            self._screens.swap()
+            self._refit()
+
+    def toggle_tool(self, tool: "Tool") -> None:
+        if self.presentation:
+            self.presentation.drawing.toggle(tool)
+
+    def wipe_drawing(self) -> None:
+        if self.presentation:
+            self.presentation.drawing.wipe()
+
+    def _refit(self) -> None:
+        """The presentation is made anew for other screens, and goes on where it was."""
+        board = self.current.board
+        alone = board.cards.index(board.enlarged) + 1 if board.enlarged else None
+        self._leave()
+        self._enter()
+        if alone:
+            self.current.board.toggle_number(alone)
 
     def set_studying(self, studying: bool) -> None:
         self.leave_home()
-        if self._session.presenting:
-            self.toggle_presenting()
+        self.set_presenting(False)
         if studying != self._session.studying:
             self._leave()
             self._session.set_studying(studying)
@@ -111,8 +138,7 @@ class ViewSwitcher:
     def show_home(self) -> None:
         from gdstudio.ui.window.course_home import CourseHome
 
-        if self._session.presenting:
-            self.toggle_presenting()
+        self.set_presenting(False)
         self.leave_home()
         finish_typing()
         self._session.playback.pause()
@@ -135,19 +161,13 @@ class ViewSwitcher:
             home.deleteLater()
         return home is not None
 
-    def follow_mode(self) -> None:
-        """A presentation takes the full screen, and gives the window back as it was."""
-        if self._session.presenting:
-            self._state_before_presenting = self._window.windowState()
-            self._window.setWindowState(Qt.WindowState.WindowFullScreen)
-        else:
-            self._window.setWindowState(self._state_before_presenting)
-
     def escape(self) -> None:
-        if self.current.board.enlarged:
+        if self.presentation and (tool := self.presentation.drawing.tool):
+            self.toggle_tool(tool)
+        elif self.current.board.enlarged:
             self.current.board.toggle(None)
-        elif self._session.presenting:
-            self.toggle_presenting()
+        else:
+            self.set_presenting(False)
         self._window.setFocus()
 
     def note_arrangement(self) -> None:
@@ -160,33 +180,51 @@ class ViewSwitcher:
         self._close_home()
         self.note_arrangement()
         self._session.end_drag()
-        if self._window.centralWidget():
+        if self.presentation:
+            self.presentation.clear()
+        elif self._window.centralWidget():
             self.current.hide()
             if self.current is not self._studio:
                 self.current.deleteLater()
 
     def _enter(self) -> None:
         presenting = self._session.presenting
-        self.look = Look(self.look.theme, self._presentation_scale() if presenting else 1)
-        self._banners.look = self.look
-        self.current = self._view()
-        self._layout.addWidget(self.current)
         self._window.menuBar().setVisible(not presenting)
-        self.current.show()
+        if presenting:
+            self._enter_presentation()
+        else:
+            self._enter_desk()
         # Or each pane would be painted at a passing size first.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self._window.setFocus()
         self._banners.arrange()
 
-    def _presentation_scale(self) -> float:
-        screen = self._window.screen().size()
-        times_a_projector = min(screen.width() / 1024, screen.height() / 768)
-        return max(round(1.4 * float(times_a_projector**0.75), 2), 1)
+    def _enter_desk(self) -> None:
+        self.look = Look(self.look.theme)
+        self._banners.look = self.look
+        self.current = self._study_view() if self._session.studying else self._studio_view()
+        self._layout.addWidget(self.current)
+        self.current.show()
+        if self.presentation:
+            self.presentation.end()
+            self.presentation = None
 
-    def _view(self) -> View:
-        if self._session.presenting:
-            return self._presenter_view()
-        return self._study_view() if self._session.studying else self._studio_view()
+    def _enter_presentation(self) -> None:
+        presentation = self.presentation or self._begin_presentation()
+        self._layout.addWidget(presentation.build(self.look.theme))
+        self.current = presentation.view
+        self.look = presentation.look
+        self._banners.look = Look(self.look.theme) if presentation.console else self.look
+        presentation.take_screens()
+
+    def _begin_presentation(self) -> "Presentation":
+        from gdstudio.ui.window.hall.presentation import Presentation
+        from gdstudio.ui.window.hall.screens import Screens
+
+        self._screens = self._screens or Screens(self._window)
+        self.presentation = Presentation(self._window, self._session, self._screens, self.blank_screen)
+        self.presentation.outgrown.connect(self._refit)
+        return self.presentation
 
     def _present_button(self) -> QWidget:
         return tool_button(self.look, "present", _("Present (F5)"), self.toggle_presenting)
@@ -196,12 +234,6 @@ class ViewSwitcher:
         describe(editors, _("Editors: change anything in this scene (F4)"))
         course = CourseButton(self._session, self._course, self.show_home)
         return StudyView(self._session, self.look, self._course, course, [editors, self._present_button()])
-
-    def _presenter_view(self) -> PresenterView:
-        leave = tool_button(self.look, "close", _("Leave the presentation (Esc)"), self.toggle_presenting)
-        view = PresenterView(self._session, self.look, [leave])
-        view.setStyleSheet(style_sheet(self.look))
-        return view
 
     def _studio_view(self) -> StudioView:
         if not self._studio:
