@@ -1,6 +1,6 @@
 """What the room sees, on the console. The mouse works on it as on the picture itself."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QEnterEvent,
     QImage,
@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QRegion,
     QResizeEvent,
+    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
@@ -23,6 +24,7 @@ from gdstudio.ui.window.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.glass import Glass
 
 _REST_MS = 250  # before the quick reduction gives way to a fine one
+_DIAGONALS = (-1, -1), (-1, 1), (1, -1), (1, 1)
 
 
 def _with_ancestors(widget: QWidget | None) -> list[QWidget]:
@@ -90,11 +92,9 @@ class Mirror(QWidget):
         self._copying = False
         self._reduced = None
         self._rest.start()
-        scale = self._scale
-        corner = self.frame.topLeft()
-        for rect in region:
-            shown = QRectF(QPointF(rect.topLeft()) * scale, rect.size().toSizeF() * scale).toAlignedRect()
-            self.update(shown.translated(corner).adjusted(-1, -1, 1, 1))
+        shown = QTransform.fromScale(self._scale, self._scale).map(region).translated(self.frame.topLeft())
+        for right, down in _DIAGONALS:  # a reduced pixel is mixed from its neighbours
+            self.update(shown.translated(right, down))
 
     def _reduce(self) -> None:
         size: QSize = self.frame.size() * self.devicePixelRatioF()
