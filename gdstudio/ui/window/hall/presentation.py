@@ -129,6 +129,7 @@ class Presentation(QObject):
         seating = self._seating
         fill_screen(self._window, seating.console if seating else self._window.screen())
         if seating and self.projector:
+            self.projector.setGeometry(seating.room.geometry())  # or the window manager would choose the screen
             fill_screen(self.projector, seating.room)
             self._clicker.listen_to(self.projector)
             self.projector.show()
@@ -194,6 +195,7 @@ class Presentation(QObject):
     def _settle(self) -> None:
         if self._circumstances() != self._built_for:
             self.outgrown.emit()
-        elif self._seating and self.console:
+        elif self._seating and self.console and self.projector:
+            fill_screen(self.projector, self._seating.room)
             fill_screen(self._window, self._seating.console)
             self.console.setVisible(self._window.screen() is self._seating.console)
