@@ -27,8 +27,9 @@ if TYPE_CHECKING:
     from gdstudio.ui.window.hall.drawing import Tool
     from gdstudio.ui.window.hall.presentation import Presentation
     from gdstudio.ui.window.hall.screens import Screens
+    from gdstudio.ui.window.homework.view import HomeworkView
 
-View: TypeAlias = StudioView | StudyView | PresenterView
+View: TypeAlias = "StudioView | StudyView | PresenterView | HomeworkView"
 
 
 class ViewSwitcher:
@@ -202,7 +203,7 @@ class ViewSwitcher:
     def _enter_desk(self) -> None:
         self.look = Look(self.look.theme)
         self._banners.look = self.look
-        self.current = self._study_view() if self._session.studying else self._studio_view()
+        self.current = self._desk_view()
         self._layout.addWidget(self.current)
         self.current.show()
         if self.presentation:
@@ -225,6 +226,13 @@ class ViewSwitcher:
         self.presentation = Presentation(self._window, self._session, self._screens, self.blank_screen)
         self.presentation.outgrown.connect(self._refit)
         return self.presentation
+
+    def _desk_view(self) -> View:
+        if self._session.sealed:
+            from gdstudio.ui.window.homework.view import HomeworkView
+
+            return HomeworkView(self._session, self.look)
+        return self._study_view() if self._session.studying else self._studio_view()
 
     def _present_button(self) -> QWidget:
         return tool_button(self.look, "present", _("Present (F5)"), self.toggle_presenting)
