@@ -42,3 +42,13 @@ def test_no_handout_has_the_private_notes(qapp, tmp_path, answers):
     text = pdf_text(written(Handout(lesson, answers), tmp_path / "handout.pdf"))
     assert "A bowl." in text
     assert "back row" not in text
+
+
+def test_a_presentation_does_not_end_on_the_open_notes(studio):
+    app = studio(scene(speaker_notes=SECRET), study=False)
+    app.tab("Scenes")
+    assert app.find("speaker_notes") is None
+    app.press("write speaker_notes")
+    assert app.find("speaker_notes").toPlainText() == SECRET
+    app.key("F5", "Esc")
+    assert app.find("speaker_notes") is None

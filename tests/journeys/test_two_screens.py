@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from gdstudio.lesson.model import Lesson
+from gdstudio.lesson.slide import Slide
 from gdstudio.ui.panes.pane import Pane
 from gdstudio.ui.window.hall.clock import elapsed_text
 from tests.driver import LEFT, pixels, pump
@@ -36,10 +37,10 @@ def hall(studio):
     """Starts a presentation on these screens."""
     users = []
 
-    def present(screens=LAPTOP | PROJECTOR, **options):
+    def present(screens=LAPTOP | PROJECTOR, source=None, **options):
         plug(screens)
         pump()
-        users.append(studio(lesson(), study=False, **options))
+        users.append(studio(source or lesson(), study=False, **options))
         users[-1].key("F5")
         users[-1].settle()
         return users[-1]
@@ -88,14 +89,15 @@ def test_a_lecture_goes_on_when_the_projector_is_pulled_and_plugged_in_again(hal
     assert screens_with_secret() == {""}
     user.enter("rates", "0.05")
     user.key("Right", "Right", "Right", "1", "P")
+    small_type = shown(room(user), "step count").font().pixelSize()
+    shown(room(user), "up").click()
     contour = shown(room(user), "contour pane")
     settle(user)
     Fingers().slide(user.find("mirror"), on_mirror(user, contour, place_of(contour, 0.5, 0.5)))
-    small_type = shown(room(user), "words").font().pixelSize()
 
     def assert_nothing_is_lost():
         assert (user.playback.step, user.session.revealed, user.scene.run[0].rate) == (20, True, 0.05)
-        assert shown(room(user), "loss pane") is None
+        assert (shown(room(user), "loss pane"), shown(room(user), "words")) == (None, None)
         pane = shown(room(user), "contour pane")
         dot = pane.mapTo(room(user), place_of(pane, 0.5, 0.5))
         user.until(lambda: len(red_pixels(room(user))), seconds=5)
@@ -105,7 +107,7 @@ def test_a_lecture_goes_on_when_the_projector_is_pulled_and_plugged_in_again(hal
     replug(user, LAPTOP)
     assert (room(user), user.find("console"), screens_with_secret()) == (user.window, None, set())
     assert user.window.geometry() == QRect(*LAPTOP[""])
-    assert shown(room(user), "words").font().pixelSize() > small_type
+    assert shown(room(user), "step count").font().pixelSize() > small_type
     assert_nothing_is_lost()
     replug(user, LAPTOP | {"projector": (1440, 0, 1920, 1080)})
     assert (room(user).geometry(), screens_with_secret()) == (QRect(1440, 0, 1920, 1080), {""})
@@ -264,3 +266,27 @@ def test_a_presentation_from_the_command_line_takes_both_screens(hall):
     user = hall(present=True, size=None)
     assert (room(user).screen().name(), screens_with_secret()) == ("projector", {""})
     assert user.window.geometry() == QRect(*LAPTOP[""])
+
+
+def test_a_field_that_is_clicked_on_the_mirror_takes_what_is_typed(hall):
+    user = hall()
+    field = shown(room(user), "rates")
+    QTest.mouseClick(user.find("mirror"), LEFT, pos=on_mirror(user, field, field.rect().center()))
+    user.until(field.hasFocus, seconds=10)
+
+
+def test_slides_take_one_click_and_have_their_notes_their_preview_and_the_pen(hall):
+    slide = Slide.of(title="Plan", notes="Today: $x^2$.", speaker_notes=SECRET)
+    user = hall(source=Lesson.of(scene=[slide, scene(), slide]))
+    assert (screens_with_secret(), user.find("play")) == ({""}, None)
+    assert user.find("onward").text() == "Next click: the next scene"
+    user.key("P")
+    Fingers().slide(user.find("mirror"), user.find("mirror").frame.center(), user.find("mirror").frame.center() * 1.2)
+    replug(user, LAPTOP | {"projector": (1440, 0, 1280, 720)})
+    user.until(lambda: len(red_pixels(room(user))), seconds=5)
+    user.key("Right")
+    user.until(lambda: not user.find("next picture").pixmap().isNull())
+    user.key("Right", "Right", "Right")
+    assert user.session.document.index == 2
+    user.key("Left")
+    assert user.session.document.index == 1

@@ -25,13 +25,19 @@ _SECRETS = {"answer": N_("Edit the answer"), "speaker_notes": N_("Edit the priva
 
 
 class SceneForm(Form):
-    """The open scene's words. Those that may give its answer away are folded until the reveal."""
+    """The open scene's words. The answer is folded until the reveal, and private notes until they are asked for."""
 
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__(session, look)
         # The secret words that the author has asked for, or is writing, in the open scene.
         self._unfolded: set[str] = set()
         self._place: object = None
+        session.changed.connect(self._fold_for_the_room)
+
+    def _fold_for_the_room(self) -> None:
+        """A presentation may end with this form on the projector."""
+        if self.session.presenting:
+            self._unfolded.clear()
 
     def shape(self) -> Hashable:
         return self.scene.is_slide
@@ -101,7 +107,8 @@ class SceneForm(Form):
         if place != self._place:
             self._place = place
             self._unfolded.clear()
-        return session.concealed and bool(getattr(self.scene, key)) and key not in self._unfolded
+        is_private = session.concealed or key == "speaker_notes"
+        return is_private and bool(getattr(self.scene, key)) and key not in self._unfolded
 
 
 class PresentationForm(Form):

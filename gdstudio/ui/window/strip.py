@@ -39,7 +39,7 @@ class Strip(QFrame):
         self._title = ElidedLabel("title")
         self._reveal = push_button("reveal", "", lambda: lecture.toggle_answer(session))
         self._reveal.setAutoDefault(True)  # so that Enter presses it
-        self._fold = tool_button(look, "up", _("Show or hide the notes"), self._toggle)
+        self._fold = tool_button(look, "up", _("Show or hide the notes"), self.toggle_fold)
         self.words = WordsView(session, look, 14, _wording)
         Fading(session, self.words)
         notice = ExperimentNotice(session, look, brief=True)
@@ -54,16 +54,16 @@ class Strip(QFrame):
         self._task = QWidget()
         column(self._task).addWidget(TaskPanel(session, look, self._reveal, wide=True))
         layout.addWidget(self._task)
-        self._folded = False
+        self.folded = False
         self.words.changed.connect(self._fit)
         session.changed.connect(self._refresh)
         notice.refresh()
         self._refresh()
         self._fit()
 
-    def _toggle(self) -> None:
-        self._folded = not self._folded
-        self._fold.setIcon(icon("down" if self._folded else "up", self._look.theme.ink))
+    def toggle_fold(self) -> None:
+        self.folded = not self.folded
+        self._fold.setIcon(icon("down" if self.folded else "up", self._look.theme.ink))
         self._fit()
 
     def _refresh(self) -> None:
@@ -85,8 +85,8 @@ class Strip(QFrame):
         scrolls = Qt.ScrollBarPolicy.ScrollBarAsNeeded if needed > most else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         self.words.setVerticalScrollBarPolicy(scrolls)
         self.words.setFixedHeight(min(needed, most))
-        self.words.setVisible(not self._folded and self.words.has_words)
-        self._task.setVisible(not self._folded)
+        self.words.setVisible(not self.folded and self.words.has_words)
+        self._task.setVisible(not self.folded)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self._fit()

@@ -103,12 +103,11 @@ class ViewSwitcher:
 
     def _refit(self) -> None:
         """The presentation is made anew for other screens, and goes on where it was."""
-        board = self.current.board
-        alone = board.cards.index(board.enlarged) + 1 if board.enlarged else None
-        self._leave()
-        self._enter()
-        if alone:
-            self.current.board.toggle_number(alone)
+        if self.presentation:
+            earlier = self.presentation.view
+            self._leave()
+            self._enter()
+            self.presentation.view.arrange_like(earlier)
 
     def set_studying(self, studying: bool) -> None:
         self.leave_home()

@@ -54,9 +54,17 @@ class PresenterView(QWidget):
     def __init__(self, session: Session, look: Look, switches: Sequence[QWidget]) -> None:
         super().__init__()
         self._stage = Stage(session, look)
+        self._strip = Strip(session, look, switches)
         layout = column(self)
-        layout.addWidget(Strip(session, look, switches))
+        layout.addWidget(self._strip)
         layout.addWidget(self._stage, 1)
+
+    def arrange_like(self, other: "PresenterView") -> None:
+        """With the same pane alone, and the words folded or not."""
+        if other.board.enlarged:
+            self.board.toggle_number(other.board.cards.index(other.board.enlarged) + 1)
+        if other._strip.folded:
+            self._strip.toggle_fold()
 
     @property
     def board(self) -> Board:

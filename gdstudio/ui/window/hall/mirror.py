@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QWidget
 from shiboken6 import isValid
 
 from gdstudio.common.i18n import _
@@ -140,9 +140,11 @@ class Mirror(QWidget):
         widget, place, on_screen = self._aim(event.position())
         self._hover(widget)
         self._pressed = widget if event.buttons() else None
-        cursor = widget.cursor()
         passed = QMouseEvent(event.type(), place, on_screen, event.button(), event.buttons(), event.modifiers())
-        self.setCursor(cursor)
+        self.setCursor(widget.cursor())
+        if isinstance(widget, QLineEdit) and event.type() == QEvent.Type.MouseButtonPress:
+            widget.activateWindow()  # or what is typed next would be taken for commands
+            widget.setFocus()
         QApplication.sendEvent(widget, passed)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
