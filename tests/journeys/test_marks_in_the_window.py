@@ -90,6 +90,7 @@ def test_the_tab_folds_all_that_could_answer_an_open_question(studio):
     user.press("write answer")
     assert user.find("answer").toPlainText() == "The left"
     user.press("write marks")
+    user.press("write speaker_notes")
     assert all(map(user.find, secrets))
     user.session.go_to(1)
     assert not any(map(user.find, secrets))
