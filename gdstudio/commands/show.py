@@ -8,11 +8,12 @@ import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from gdstudio.commands.arguments import add_lesson, add_step_and_size, add_student, check_range
+from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.wine import prepare_platform
 from gdstudio.ui.window.system_libraries import require_display_libraries
@@ -22,11 +23,15 @@ from gdstudio.work.turns import take_short_turns
 if TYPE_CHECKING:
     from gdstudio.session.document import Document
 
+# A lesson, and its scene, counted from 1.
+_Place: TypeAlias = tuple[Path, int]
+
 _PATIENCE_S = 1.0  # for the lesson, before anything is on screen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_lesson(parser, optional=True)
+    parser.set_defaults(scene=None)  # so that `--scene 1` differs from resuming
     add_step_and_size(parser)
     add_student(parser)
     parser.add_argument("--play", action="store_true", help=_("start playing at once"))
@@ -50,14 +55,21 @@ def _document(path: Path, scene: int, arguments: argparse.Namespace) -> "Documen
     return document
 
 
+def _first_readable(places: list[_Place], arguments: argparse.Namespace) -> "Document":
+    for path, scene in places[:-1]:
+        with suppress(InputError):
+            return _document(path, scene, arguments)
+    return _document(*places[-1], arguments)
+
+
 @contextmanager
-def _reading(path: Path, scene: int, arguments: argparse.Namespace) -> Iterator["Future[Document]"]:
+def _reading(places: list[_Place], arguments: argparse.Namespace) -> Iterator["Future[Document]"]:
     """The lesson is read on a thread, which leaving the block cancels."""
     take_short_turns()  # or a slow lesson would hold up the loading of Qt at every file
     cancellation = threading.Event()
     with ThreadPoolExecutor(1, initializer=CANCELLATION.set, initargs=(cancellation,)) as reader:
         try:
-            yield reader.submit(_document, path, scene, arguments)
+            yield reader.submit(_first_readable, places, arguments)
         finally:
             cancellation.set()
 
@@ -70,25 +82,28 @@ def _load_qt() -> None:
     builtins.__import__ = plain_import
 
 
-def _resumed() -> tuple[Path, int]:
-    """The lesson where the student was, and its scene, counted from 1."""
+def _resumed() -> list[_Place]:
+    """Where the student was. A teacher's file may be gone or damaged by now, so the course comes after it."""
     _load_qt()  # Qt knows where the progress is kept
     from gdstudio.lesson.library import FIRST_LESSON, built_in_path
     from gdstudio.ui.window.preferences import state_folder
     from gdstudio.ui.window.progress import ProgressFile
 
-    name, index = ProgressFile(state_folder()).current.place or (FIRST_LESSON, 0)
-    return built_in_path(name), index + 1
+    progress = ProgressFile(state_folder()).current
+    name, index = progress.place or (FIRST_LESSON, 0)
+    in_course = built_in_path(name), index + 1
+    return [(Path(progress.file), 1), in_course] if progress.file else [in_course]
 
 
 def execute(arguments: argparse.Namespace) -> None:
     gc.disable()  # loading makes no garbage, and the window collects on its own terms
     from gdstudio.lesson.library import FIRST_LESSON, locate
 
-    names_a_place = arguments.lesson or arguments.scene != 1 or arguments.step is not None
-    resumes = not (names_a_place or arguments.present)
-    path, scene = _resumed() if resumes else (locate(arguments.lesson or FIRST_LESSON), arguments.scene)
-    with _reading(path, scene, arguments) as reading:
+    any_scene = arguments.scene is None and arguments.step is None and not arguments.present
+    resumes = any_scene and not arguments.lesson
+    scene = 1 if arguments.scene is None else arguments.scene
+    places = _resumed() if resumes else [(locate(arguments.lesson or FIRST_LESSON), scene)]
+    with _reading(places, arguments) as reading:
         if wait([reading], _PATIENCE_S).done:
             reading.result()  # a bad lesson is refused without a display
         _load_qt()
@@ -98,6 +113,13 @@ def execute(arguments: argparse.Namespace) -> None:
         prepare_platform()
         study = True if resumes else None
         opening = Opening(
-            arguments.step, arguments.play, arguments.present, arguments.size, arguments.lang, study, arguments.student
+            arguments.step,
+            arguments.play,
+            arguments.present,
+            arguments.size,
+            arguments.lang,
+            study,
+            arguments.student,
+            resume=any_scene,
         )
-        run(reading, path.name, opening)
+        run(reading, places[0][0].name, opening)

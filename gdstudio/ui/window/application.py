@@ -18,10 +18,11 @@ from gdstudio.session.interpreter import favour_gui_thread
 from gdstudio.session.jobs import Jobs
 from gdstudio.ui.dialogs.waiting import wait_for
 from gdstudio.ui.window.appearance import apply_language
-from gdstudio.ui.window.course import opens_in_study
+from gdstudio.ui.window.course import opens_in_study, resumed_index
 from gdstudio.ui.window.crash import report_errors
 from gdstudio.ui.window.main_window import MainWindow
 from gdstudio.ui.window.preferences import PreferenceFile, state_folder
+from gdstudio.ui.window.progress import ProgressFile
 from gdstudio.work.progress import Progress, Work
 
 _FIRST_RACE_S = 0.5  # before the window shows, nobody is kept waiting by a longer slice
@@ -41,6 +42,8 @@ class Opening:
     study: bool | None = None
     # Signs in to a students' copy.
     student: str | None = None
+    # No scene was named, so a teacher's lesson opens where the student was.
+    resume: bool = False
 
 
 class _Application(QApplication):
@@ -56,6 +59,8 @@ class _Application(QApplication):
 
 def open_window(document: Document, opening: Opening, folder: Path) -> MainWindow:
     apply_language(opening.language or PreferenceFile(folder).current.language)
+    if opening.resume and document.path:
+        document.index = resumed_index(document, ProgressFile(folder).current)
     studying = opens_in_study(document) if opening.study is None else opening.study
     if document.lesson.assignment:
         opening = replace(opening, present=False)

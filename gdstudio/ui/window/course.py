@@ -9,7 +9,7 @@ from gdstudio.session.attempt import Attempt
 from gdstudio.session.document import Document
 from gdstudio.session.session import Session
 from gdstudio.ui.window.lesson_files import LessonFiles
-from gdstudio.ui.window.progress import CourseProgress, ProgressFile
+from gdstudio.ui.window.progress import CourseProgress, FilePlace, ProgressFile
 
 
 def opens_in_study(document: Document) -> bool:
@@ -18,12 +18,24 @@ def opens_in_study(document: Document) -> bool:
     return has_tasks and not document.modified
 
 
+def _teachers_file(document: Document) -> Path | None:
+    """Homework keeps its own record."""
+    return document.path.resolve() if document.path and not document.lesson.assignment else None
+
+
+def resumed_index(document: Document, progress: CourseProgress) -> int:
+    """Where the student was in a teacher's lesson. For any other, the document's own scene."""
+    path = _teachers_file(document)
+    place = progress.files.get(str(path)) if path else None
+    return place.index_in(document.lesson) if place else document.index
+
+
 def numbered_title(name: str) -> str:
     return f"{lesson_names().index(name) + 1}. {outline(name).title}"
 
 
 class Course(QObject):
-    """Opens the course's lessons, and notes what the student sees and solves in them."""
+    """Opens the course's lessons, and notes what the student sees and solves in them. A teacher's lesson resumes."""
 
     # A lesson was opened from the course.
     entered = Signal()
@@ -36,7 +48,9 @@ class Course(QObject):
         self._session = session
         self._files = files
         self._file = ProgressFile(folder)
-        self._noted: tuple[str, str] | None = None
+        self._noted: object = None
+        self._resumed = session.document
+        session.opened.connect(self._resume)
         session.changed.connect(self._follow)
         Attempt.of(session).answered.connect(self._note_answer)
 
@@ -95,10 +109,28 @@ class Course(QObject):
             self._file.note("solved", self.lesson, scene_key(self._session.authored.title))
             self.progressed.emit()
 
+    def _resume(self) -> None:
+        """Recovered work and a lecture open where they were asked to."""
+        document = self._session.document
+        self._resumed = document
+        may_move = document.index == 0 and not (document.modified or self._session.presenting)
+        if may_move and (index := resumed_index(document, self._file.stored())):
+            self._session.go_to(index)
+        self._follow()
+
     def _follow(self) -> None:
-        if not self.lesson or not self._session.studying or self._session.presenting:
+        document = self._session.document
+        if not self._session.studying or self._session.presenting:
             return
-        place = self.lesson, scene_key(self._session.authored.title)
+        if self.lesson:
+            self._note_scene(self.lesson)
+        elif document is self._resumed and self._noted != (document, document.index):
+            self._noted = document, document.index
+            if path := _teachers_file(document):
+                self._file.note_file(path, FilePlace.at(document.lesson, document.index))
+
+    def _note_scene(self, lesson: str) -> None:
+        place = lesson, scene_key(self._session.authored.title)
         if place != self._noted:
             self._noted = place
             self._file.note("seen", *place)

@@ -1,12 +1,33 @@
-"""How far a student has got in the course. Lessons are known by their names, and scenes by their keys."""
+"""How far a student has got. Lessons are known by their names or paths, and scenes by their keys."""
 
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from gdstudio.lesson.library import Outline, SceneOutline, lesson_names, outline
+from gdstudio.lesson.library import Outline, SceneOutline, lesson_names, outline, scene_key
+from gdstudio.lesson.model import Lesson
 from gdstudio.ui.window.preferences import StateFile
+
+_MOST_FILES = 100
+
+
+class FilePlace(BaseModel):
+    """The scene that a student last saw in a teacher's lesson."""
+
+    model_config = ConfigDict(frozen=True)
+
+    scene: str
+    number: int
+
+    @classmethod
+    def at(cls, lesson: Lesson, index: int) -> "FilePlace":
+        return cls(scene=scene_key(lesson.scene[index].title), number=index + 1)
+
+    def index_in(self, lesson: Lesson) -> int:
+        """The lesson may have been rewritten since. Titles may repeat, so the nearest scene with this one counts."""
+        same = [index for index, scene in enumerate(lesson.scene) if scene_key(scene.title) == self.scene]
+        return min(same or range(len(lesson.scene)), key=lambda index: abs(index + 1 - self.number))
 
 
 class CourseProgress(BaseModel):
@@ -20,6 +41,10 @@ class CourseProgress(BaseModel):
     scene: str = ""
     seen: dict[str, tuple[str, ...]] = {}
     solved: dict[str, tuple[str, ...]] = {}
+    # Teachers' lessons by their paths, from the earliest studied to the latest.
+    files: dict[str, FilePlace] = {}
+    # The path of the one that was studied last, unless the course has been since.
+    file: str = ""
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -58,4 +83,8 @@ class ProgressFile(StateFile[CourseProgress]):
         marks = dict(getattr(self.stored(), what))
         for name, keys in [*getattr(self.current, what).items(), (lesson, (scene,))]:
             marks[name] = tuple(dict.fromkeys([*marks.get(name, ()), *keys]))
-        self.set(lesson=lesson, scene=scene, **{what: marks})
+        self.set(lesson=lesson, scene=scene, file="", **{what: marks})
+
+    def note_file(self, path: Path, place: FilePlace) -> None:
+        others = [(name, old) for name, old in self.stored().files.items() if name != str(path)]
+        self.set(file=str(path), files=dict([*others, (str(path), place)][-_MOST_FILES:]))
