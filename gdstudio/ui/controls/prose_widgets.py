@@ -61,7 +61,8 @@ class ProseLabel(QLabel):
 
     def _fit(self) -> None:
         self._prose.setTextWidth(self.width() - 2 * self._indent)
-        self.setFixedHeight(math.ceil(self._prose.size().height()) + 2 * self._look.px(5))
+        height = math.ceil(self._prose.size().height()) + 2 * self._look.px(5)
+        self.setFixedHeight(height if self._passage.text else 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -13,13 +13,13 @@ from gdstudio.common.i18n import _, language
 from gdstudio.common.paths import MANUAL
 from gdstudio.lesson.glossary import Term, glossary
 from gdstudio.ui.controls.explaining import terms_html
-from gdstudio.ui.controls.widgets import plain_label, push_button, row
+from gdstudio.ui.controls.widgets import push_button, row
 
 Page = Literal["glossary", "keys", "guide"]
 # Under each heading: what a command does, and its keys.
 KeyTable = Mapping[str, Sequence[tuple[str, Sequence[str]]]]
 
-_GUIDE = "teachers-guide.md"
+_GUIDES = {"en": "teachers-guide.md", "es": "guide.es.md", "ru": "guide.ru.md"}
 _PARAGRAPH_GAP = 8
 _PICTURE_WIDTH = 640
 
@@ -57,7 +57,7 @@ class _Manual(QTextBrowser):
         self.setAccessibleName(_("Guide"))
         self.sourceChanged.connect(self._space_paragraphs)
         self.anchorClicked.connect(self._follow)
-        self._follow(QUrl(_GUIDE))
+        self._follow(QUrl(_GUIDES[language()]))
 
     def _follow(self, link: QUrl) -> None:
         if not link.isRelative():
@@ -136,9 +136,8 @@ class HelpWindow(QDialog):
         back.setEnabled(False)
         back.setAutoDefault(False)
         self.guide.backwardAvailable.connect(back.setEnabled)
-        remark = plain_label("" if language() == "en" else _("The guide is in English only."), role="note")
         bar = QWidget()
-        bar.setLayout(row(back, remark, None))
+        bar.setLayout(row(back, None))
         return bar
 
     def _show_terms(self, wanted: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal, TypeAlias
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -23,8 +23,10 @@ from gdstudio.ui.window.board import Board
 from gdstudio.ui.window.course import Course
 from gdstudio.ui.window.course_buttons import OnwardButton
 from gdstudio.ui.window.experiment import ExperimentNotice, Fading
+from gdstudio.ui.window.scene_terms import SceneTerms
 from gdstudio.ui.window.scene_turner import SceneTurner
 from gdstudio.ui.window.stage import Stage
+from gdstudio.ui.window.style import style_sheet
 from gdstudio.ui.window.words_view import Passages, WordsView
 
 _Part: TypeAlias = Literal["notes", "question", "answer"]
@@ -33,11 +35,18 @@ _TEXT_SIZE = 15
 _LAYOUT_MS = 30  # new words take a few rounds of events to get their places
 _COLUMN_SHARE = 0.3
 _NARROWEST_COLUMN = 330
-_WIDEST_COLUMN = 520
+_WIDEST_COLUMN = 560
+# The column's type grows in a window that is at least so wide and so high.
+_LARGER_TYPE = (1700, 900, 1.4), (1250, 680, 1.15)
 
 
 def side_width(window_width: int) -> int:
     return min(max(round(_COLUMN_SHARE * window_width), _NARROWEST_COLUMN), _WIDEST_COLUMN)
+
+
+def _type_scale(size: QSize) -> float:
+    fitting = (scale for width, height, scale in _LARGER_TYPE if size.width() >= width and size.height() >= height)
+    return next(fitting, 1.0)
 
 
 def _wording(key: _Part, scene: Scene) -> tuple[Passages, Passages]:
@@ -51,6 +60,8 @@ class Paragraphs(WordsView):
 
     def __init__(self, session: Session, look: Look, key: _Part) -> None:
         super().__init__(session, look, _TEXT_SIZE, partial(_wording, key))
+        if look.scale != 1:  # or the larger type's style sheet would give it the size of the controls
+            self.setStyleSheet(f"QTextBrowser {{ font-size: {look.px(_TEXT_SIZE)}px; }}")
         Fading(session, self)
         self.changed.connect(self._fit)
 
@@ -71,6 +82,9 @@ class _Reading(QScrollArea):
         self.setAccessibleName(_("Notes"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if look.scale != 1:
+            self.setStyleSheet(style_sheet(look))
+        self.look = look
         self._session = session
         self._title = plain_label(role="title", wrap=True)
         self._title.setMinimumWidth(1)
@@ -85,15 +99,18 @@ class _Reading(QScrollArea):
         column(self._answer, margins=(10, 0, 0, 0)).addWidget(explanation)
         page = QFrame()
         page.setObjectName("page")
-        layout = column(page, spacing=12, margins=(16, 12, 14, 8))
+        layout = column(page, spacing=look.px(12), margins=(16, 12, 14, 8))
         layout.addWidget(self._title)
         layout.addWidget(Paragraphs(session, look, "notes"))
         layout.addWidget(question)
         self._task = TaskPanel(session, look, onward)
         layout.addWidget(self._task)
         layout.addWidget(self._answer)
+        terms = SceneTerms(session, look)
+        layout.addWidget(terms)
         layout.addStretch(1)
         self.setWidget(page)
+        terms.refresh()
         self._place: object = None
         Attempt.of(session).answered.connect(self._show_feedback)
         session.changed.connect(self._refresh)
@@ -154,7 +171,9 @@ class StudyView(QWidget):
         self._side = QFrame()
         self._side.setProperty("role", "side")
         side = column(self._side, margins=(0, 0, 1, 0))
-        side.addWidget(_Reading(session, look, self.onward), 1)
+        # It is made once the view has its size.
+        self._reading: _Reading | None = None
+        self._look = look
         side.addWidget(foot)
         self._session = session
         self._foot = foot
@@ -194,7 +213,20 @@ class StudyView(QWidget):
         if had_focus:
             self.onward.setFocus()
 
+    def _fit_type(self) -> None:
+        look = Look(self._look.theme, _type_scale(self.size()))
+        old = self._reading
+        if old and old.look == look:
+            return
+        if old:
+            old.hide()
+            old.deleteLater()
+        self._reading = _Reading(self._session, look, self.onward)
+        self._column.insertWidget(0, self._reading, 1)
+        self._reading.show()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_type()
         width = side_width(self.width())
         self._side.setFixedWidth(width)
         self._foot.setFixedWidth(width - 1)
