@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from gdstudio.analysis.tasks.allowance import check_allowance
 from gdstudio.analysis.tasks.checking import Result, check, settings_response
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
@@ -33,6 +34,8 @@ _REST_MS = 200
 def _goal_result(scene: Scene, given: Given) -> Result:
     """As marking will find it."""
     try:
+        if isinstance(settings := given.get("settings"), dict):
+            check_allowance(scene, settings)
         return check(scene, given)
     except InputError as error:
         return Result(False, str(error))
