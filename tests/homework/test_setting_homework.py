@@ -21,7 +21,7 @@ def path(tmp_path):
 
 def open_task_form(studio, path, scene):
     window = studio(path, scene=scene, study=False)
-    window.tab("Lesson")
+    window.tab("Scenes")
     window.press("write task")
     return window
 
