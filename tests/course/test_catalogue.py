@@ -115,8 +115,9 @@ def test_a_task_can_be_done_and_reads_alike_in_every_language(scene):
         assert numbers == [numbers[0]] * len(LANGUAGES), versions
 
 
-def test_every_scene_asks_and_answers_except_the_first_screen():
-    assert [name for name, scene in SCENES.items() if not (scene.question and scene.answer)] == ["schedules-1"]
+def test_every_scene_sets_a_task_and_explains_it_except_the_first_screen():
+    untasked = [name for name, scene in SCENES.items() if not (scene.question and scene.task and scene.answer)]
+    assert untasked == ["schedules-1"]
     assert not LESSONS[library.FIRST_LESSON].scene[0].question
 
 

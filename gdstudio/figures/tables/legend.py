@@ -151,7 +151,7 @@ class LegendFigure(Figure):
             font = look.font(fit.type_size)
             number = loss if fit.with_loss else ""
             if fit.with_measure and measure:
-                number += f" · {measure}"
+                number = f"{number} · {measure}" if number else measure
             left = cell.left() + look.px(fit.indent)
             after = left + (text_width(number, font) + look.px(7) if number else 0)
             if after + text_width(summary, font) <= right:

@@ -6,6 +6,7 @@ from tests.course.played import Played, rising, shared, strides
 
 
 def scene_1(p):
+    assert p.right_number == approx(1)
     p.shows("descending", "descending")
     along_x, along_y = np.abs(p.gradient())
     assert np.abs(p.runs[1].points[1] - p.scene.start) == approx(p.rates[1])
@@ -13,6 +14,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Only Adam")
     p.shows("descending", "oscillating")
     before = Played(api.load("adaptive-methods").scene[0])
     assert p.rates == before.rates
@@ -25,6 +27,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("Adam")
     p.shows("converged", "descending", "descending")
     adam, adagrad, plain = map(strides, p.runs)
     assert rising(p.finals)

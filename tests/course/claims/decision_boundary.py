@@ -5,12 +5,14 @@ from tests.course.seeds import above, below, reruns
 
 
 def scene_1(p):
+    p.right_choice_is("No")
     p.shows("converged")
     (runs,) = reruns(p)
     return [100, below([100 * run.accuracies.max() for run in runs], 90)]
 
 
 def scene_2(p):
+    p.right_choice_is("Yes")
     p.shows("descending")
     assert p.scene.problem.size == 2 + 3 + 1
     assert p.but(problem=p.scene.problem.but(degree=1), start=[0, 0, 0]).runs[0].accuracies[-1] < 0.6
@@ -18,6 +20,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("No")
     p.shows("descending")
     for run in reruns(p)[0]:
         late = run.steps >= p.scene.steps / 4

@@ -9,6 +9,7 @@ def percents(histories):
 
 
 def scene_1(p):
+    p.right_choice_is("Cosine")
     # The constant rate's run is chaotic, so its verdict depends on the processor.
     assert p.verdicts[1:] == ["cooled", "stalled"]
     constant, cosine, early = map(percents, reruns(p))
@@ -19,6 +20,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("No")
     p.shows("descending", "cooled")
     constant, cosine = map(percents, reruns(p, 8))
     assert (constant > cosine).any()

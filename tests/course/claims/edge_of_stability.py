@@ -19,12 +19,14 @@ def edge(p):
 
 
 def scene_1(p):
+    p.right_choice_is("It hovers there")
     p.shows("descending")
     threshold = edge(p)
     return [threshold, threshold]
 
 
 def scene_2(p):
+    p.right_choice_is("Only with warm-up")
     threshold = 2 / shared(p.rates)
     warmed = api.run(p.scene, sharpness=True)[1]
     assert warmed.sharpness[0] > 5 * threshold

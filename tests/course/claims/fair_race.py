@@ -7,12 +7,14 @@ LADDER = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
 
 
 def scene_1(p):
+    p.right_choice_is("Adam")
     p.shows("descending", "descending", "descending")
     assert np.abs(np.diff(p.runs[2].points, axis=0))[:20] == approx(p.rates[2], rel=0.1)
     return [p.scene.steps, shared(p.rates), p.finals[2], p.finals[0], p.finals[1]]
 
 
 def scene_2(p):
+    p.right_choice_is("Yes")
     p.shows("descending", "descending", "descending")
     for run, rate in enumerate(p.rates):
         assert rate == min(LADDER, key=lambda tried, run=run: p.alone(run, rate=tried).losses[-1])
@@ -22,6 +24,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("One race cannot tell")
     p.shows("noise_floor", "descending")
     plain, adam = p.repeats[:, :, -1].T
     assert p.finals[0] < p.finals[1]

@@ -4,6 +4,7 @@ from tests.course.seeds import above, below, last, reruns
 
 
 def scene_1(p):
+    p.right_choice_is("Yes")
     p.shows("descending")
     (units,) = p.scene.problem.network.hidden
     return [units, above(100 * last(reruns(p)[0], "accuracies"), 97), p.scene.problem.size]
@@ -14,6 +15,7 @@ def steepness(p, point):
 
 
 def scene_2(p):
+    p.right_choice_is("No")
     p.shows("descending")
     assert p.scene.problem.network.init_scale == 0.1
     (runs,) = reruns(p)

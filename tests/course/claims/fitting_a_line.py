@@ -3,6 +3,7 @@ from pytest import approx
 
 
 def scene_1(p):
+    p.right_choice_is("No")
     assert p.verdicts == ["converged"]
     return [*p.ends[0], p.finals[0]]
 
@@ -24,6 +25,7 @@ def scene_3(p):
 
 
 def scene_4(p):
+    p.right_choice_is("No")
     p.shows("near_minimum")
     assert p.scene.problem.loss_title == "MAE"
     assert p.finals[0] < p.runs[0].losses[0]

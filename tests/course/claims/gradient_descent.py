@@ -27,6 +27,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("The gradient where it stands")
     p.shows("descending", "descending")
     assert p.scene.view.ring
     assert p.scene.view.range == ((-5, 5), (-5, 5))
@@ -34,6 +35,7 @@ def scene_3(p):
 
 
 def scene_4(p):
+    p.right_choice_is("Almost all")
     p.shows("descending", "descending")
     assert p.scene.view.log_height
     assert p.scene.view.mark[0].step == 5

@@ -18,6 +18,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("One arrives, one bounces")
     (curvature,) = p.curvature().values
     assert p.rates == [1 / curvature, 2 / curvature]
     assert p.runs[0].losses[1] == 0
@@ -27,6 +28,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("Small and medium")
     assert [falling(run.losses) for run in p.runs] == [True, True, False]
     assert p.verdicts == ["descending", "descending", "diverged"]
     assert 0 < factor(p.runs[2]) < 1

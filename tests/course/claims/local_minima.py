@@ -13,6 +13,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Four")
     assert p.verdicts == ["converged"] * len(p.minima)
     assert len({tuple(np.sign(end)) for end in p.ends}) == 4
     hilltop = [-0.270845, -0.923039]

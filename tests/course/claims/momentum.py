@@ -7,6 +7,7 @@ BETAS = np.arange(0.1, 1, 0.05)
 
 
 def scene_1(p):
+    p.right_choice_is("About 40")
     p.shows("descending", "converged")
     beta, moves = p.momentum(1), np.diff(p.runs[1].points, axis=0)
     assert moves[1] == approx(beta * moves[0] - shared(p.rates) * p.gradient(p.runs[1].points[1]))
@@ -20,6 +21,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("No")
     assert p.verdicts == ["oscillating", "converged", "descending"]
     assert p.runs[0].points.sum(axis=1).max() > 1
     assert p.runs[0].losses[-10:].min() > 0.1
@@ -27,6 +29,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("Better")
     assert p.verdicts == ["diverged", "converged"]
     assert p.alone(1, rate=1.05 * p.limit(1)).status == "diverged"
     assert p.alone(1, rate=0.95 * p.limit(1)).losses[-1] < 1e-3
@@ -34,6 +37,7 @@ def scene_3(p):
 
 
 def scene_4(p):
+    p.right_choice_is("Nesterov")
     p.shows("descending", "converged")
     ordinary, nesterov = (np.abs(run.points[1:, 0] - run.points[1:, 1]).sum() for run in p.runs)
     assert nesterov < ordinary / 5

@@ -4,6 +4,7 @@ from tests.course.played import first, turns
 
 
 def scene_1(p):
+    p.right_choice_is("About 60")
     p.shows("descending")
     low, high = p.curvature().values
     assert p.rates[0] == approx(2 / (low + high), rel=1e-3)
@@ -20,6 +21,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("No")
     p.shows("descending")
     areas, run = p.scene.problem.x.values, p.runs[0]
     assert 0.8 < p.rates[0] / p.limit() < 1
@@ -30,6 +32,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    assert p.right_number == first(p.distances(1) < 1e-6 * p.distances(1)[0])
     p.shows("descending", "converged")
     assert p.scene.view.layers == ("antigradient",)
     assert p.runs[1].points[1] == approx(p.best)
@@ -38,6 +41,7 @@ def scene_3(p):
 
 
 def scene_4(p):
+    p.right_choice_is("Not at all")
     p.shows("descending", "converged")
     assert p.runs[1].points[1] == approx(p.best, abs=1e-9)
     return [p.curvature().condition, p.finals[0], p.scene.steps]

@@ -5,6 +5,7 @@ from tests.course.played import falling, shared
 
 
 def scene_1(p):
+    p.right_choice_is("Only the small rate")
     assert p.verdicts[:2] == ["converged", "oscillating"]
     rim = 2 * p.scene.problem.constants["width"]
     assert p.distances(1).max() < rim < p.distances(2)[1]
@@ -13,6 +14,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Medium decay")
     assert p.drawn_limit == approx(p.limit(point=p.best))
     slow, _medium, fast = p.runs
     assert p.statuses[0] == "unfinished"
@@ -35,6 +37,7 @@ def scene_3(p):
 
 
 def scene_4(p):
+    p.right_choice_is("One in each well")
     assert p.verdicts == ["converged", "local_minimum"]
     assert p.limit(point=p.ends[0]) < p.rates[1] < p.limit(point=p.ends[1])
     return [*p.rates, p.limit(point=p.ends[0])]

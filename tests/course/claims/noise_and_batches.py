@@ -6,6 +6,7 @@ from tests.course.seeds import above, reruns
 
 
 def scene_1(p):
+    p.right_choice_is("Yes, roughly")
     rows = p.scene.problem.rows
     wandering = [p.distances(run)[-24:].mean() for run in range(3)]
     assert falling(wandering)
@@ -22,6 +23,7 @@ def floors(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Large, then small")
     p.shows("noise_floor", "noise_floor")
     large, small = np.median(p.repeats, axis=0)
     assert p.scene.view.mark[0].step == 20
@@ -32,6 +34,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("Yes")
     p.shows("noise_floor", "noise_floor")
     kept, cut = p.runs
     at = first(kept.rates != cut.rates)

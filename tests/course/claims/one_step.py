@@ -21,6 +21,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("The large rate")
     (x0, y0), k = p.scene.start, p.scene.problem.constants["k"]
     small, large = (np.abs(run.points[:, 1] - y0 * (run.points[:, 0] / x0) ** k).max() for run in p.runs)
     assert small < 0.1 < 1 < large

@@ -5,6 +5,7 @@ from tests.course.played import falling
 
 
 def scene_1(p):
+    p.right_choice_is("Too early")
     p.shows("near_minimum", "near_minimum", "stalled")
     late, cosine, early = np.median(p.repeats[:, :, -1], axis=0)
     # The seed in the legend is a typical one.
@@ -14,6 +15,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("No")
     p.shows("descending", "descending")
     silver = p.runs[1]
     assert 0 < (silver.rates > 1.5 * p.limit()).mean() < 0.25
@@ -22,6 +24,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("No")
     p.shows("descending", "descending")
     searching = p.runs[1]
     assert p.alone(0, rate=p.rates[1]).status == "diverged"

@@ -11,6 +11,7 @@ def unchecked():
 
 
 def scene_1(p):
+    p.right_choice_is("Only at first")
     p.shows("overfitting")
     (runs,) = reruns(p)
     for run in runs:
@@ -22,6 +23,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("No")
     p.shows("descending")
     whole = unchecked().runs[0]
     assert p.scene.steps == approx(whole.steps[whole.validation_losses.argmin()], rel=0.1)
@@ -32,6 +34,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("No")
     p.shows("converged")
     assert p.scene.steps == unchecked().scene.steps
     assert p.with_problem(l2=1).runs[0].validation_losses[-1] > 0.3
@@ -39,6 +42,7 @@ def scene_3(p):
 
 
 def scene_4(p):
+    p.right_choice_is("Only $v$")
     p.shows("near_minimum")
     u, v = p.ends[0]
     assert v == approx(0, abs=0.005)

@@ -5,11 +5,13 @@ from tests.course.played import first, shared, turns
 
 
 def scene_1(p):
+    p.right_choice_is("No")
     p.shows("oscillating", "converged")
     assert np.abs(np.diff(p.runs[0].points, axis=0)) == approx(shared(p.rates))
 
 
 def scene_2(p):
+    p.right_choice_is("Yes")
     p.shows("converged", "descending")
     restarting, plain = p.runs
     assert turns(plain) > 0

@@ -17,6 +17,7 @@ def sweeps(scene):
 
 
 def scene_1(p):
+    p.right_choice_is("Flat, falling, then rising")
     p.shows("worse")
     for curve, suggested in sweeps(p.scene):
         assert curve.smoothed[curve.rates < 0.01] == approx(curve.smoothed[0], rel=0.02)
@@ -26,6 +27,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("No")
     # The largest rate's run is chaotic, so its verdict depends on the processor.
     assert p.verdicts[:2] == ["descending", "descending"]
     small, suggested, large = reruns(p)

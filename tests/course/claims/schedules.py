@@ -18,6 +18,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Halving")
     rates = np.array([run.rates for run in p.runs])
     assert rates[1] == approx(0.1 / np.sqrt(np.arange(1, 101)))
     assert (rates[:, 1].argmin(), rates[:, -1].argmin()) == (1, 2)
@@ -44,6 +45,7 @@ def scene_4(p):
     def late(played):
         return [run.losses[-50:].mean() for run in played.runs]
 
+    p.right_choice_is("The decaying rate")
     p.shows("noise_floor", "noise_floor")
     assert p.finals[1] < p.finals[0]
     assert p.scene.view.mark[0].loss == approx(p.lowest, abs=5e-5)

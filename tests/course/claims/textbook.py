@@ -5,6 +5,7 @@ from tests.course.played import first, rising, shared, strides
 
 
 def scene_1(p):
+    p.right_choice_is("No")
     p.shows("descending")
     points = p.runs[0].points
     distances = np.linalg.norm(points, axis=1)
@@ -15,6 +16,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Only backtracking")
     p.shows("converged", "diverged")
     searching, whole = p.runs
     assert p.statuses == ["converged", "diverged"]
@@ -25,6 +27,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("It is thrown far away")
     p.shows("flat", "converged")
     thrown, clipped = p.runs
     assert np.linalg.norm(p.gradient(p.ends[0])) < 1e-6
@@ -35,6 +38,7 @@ def scene_3(p):
 
 
 def scene_4(p):
+    p.right_choice_is("Batches, then all rows")
     p.shows("noise_floor", "descending")
     batches, whole = p.runs
     per_epoch = len(batches.rates) // len(whole.rates)

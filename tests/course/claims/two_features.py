@@ -12,6 +12,7 @@ def least_squares(p):
 
 
 def scene_1(p):
+    p.right_choice_is("No")
     p.shows("descending")
     u, v, b = p.ends[0]
     assert u > 0
@@ -21,6 +22,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Weight")
     p.shows("converged")
     u, v, _b = p.ends[0]
     assert p.ends[0] == approx(least_squares(p), abs=0.01)

@@ -6,6 +6,7 @@ from tests.course.played import shared
 
 
 def scene_1(p):
+    p.right_choice_is("No")
     assert p.verdicts == ["diverged", "descending", "descending"]
     # The rate pane draws the wall's limit, and a mark adds the minimum's.
     assert Snapshot.finished(p.scene).limit.rate == approx(p.limit())
@@ -15,6 +16,7 @@ def scene_1(p):
 
 
 def scene_2(p):
+    p.right_choice_is("Yes, without warm-up")
     p.shows("worse", "descending")
     step = np.abs(p.runs[0].points[1] - p.scene.start)
     assert step == approx(p.rates[0])
@@ -25,6 +27,7 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.right_choice_is("No")
     assert p.verdicts == ["diverged"] * 2
     assert p.runs[1].losses.min() < 2 * p.lowest
     assert p.curvature().values == approx(p.curvature(p.best).values)
