@@ -1,15 +1,15 @@
 """How a scene is looked at. Nothing here changes a run."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.types import Span
 from gdstudio.lesson.annotation import Annotations
-from gdstudio.lesson.limits import MAX_LEVELS, MAX_LIST, MAX_NETWORK_PARAMETERS, MAX_RUNS
-from gdstudio.lesson.values import Flag, Part, Real, Whole
+from gdstudio.lesson.limits import MAX_LEVELS, MAX_LIST, MAX_NAME, MAX_NETWORK_PARAMETERS, MAX_RUNS
+from gdstudio.lesson.values import Flag, Part, Real, Title, Whole
 
 MainPane = Literal["contour", "surface", "map", "range_test"]
 UpperPane = Literal["loss", "accuracy"]
@@ -27,8 +27,12 @@ FINEST_SHARE = 1e-12
 FINEST_SPAN = 1e-100
 
 
+def is_clear_span(low: float, high: float) -> bool:
+    return high - low > max(FINEST_SHARE * abs(low), FINEST_SPAN)
+
+
 def _ordered(span: Span) -> Span:
-    if not span[1] - span[0] > max(FINEST_SHARE * abs(span[0]), FINEST_SPAN):
+    if not is_clear_span(*span):
         raise InputError(_("Give the lower end, then a clearly higher one."))
     return span
 
@@ -81,7 +85,18 @@ class View(Part):
     range: Ranges | None = None
     # Where the user has zoomed or panned to; resetting goes back to `range`.
     zoom: Ranges | None = None
+    # The zoom was fitted to the runs, so it could answer the question.
+    zoom_waits: Flag = False
+    # The contours may show more than the ranges, so that a circle is round.
+    equal_units: Flag = True
+    # By a parameter's name, or "loss", "step", "epoch", "direction1" or "direction2".
+    titles: Annotated[dict[Annotated[str, Field(max_length=MAX_NAME)], Title], Field(max_length=MAX_LIST)] = Field(
+        default_factory=dict
+    )
     levels: Annotated[tuple[Real, ...], Field(min_length=1, max_length=MAX_LEVELS)] | None = None
+    # Even in a view that few of them cross.
+    keep_levels: Flag = False
+    level_labels: Flag = False
     colors: Colors = "quiet"
     layers: Annotated[tuple[Layer, ...], Field(max_length=MAX_LIST)] = ()
     main: MainPane = "contour"
@@ -90,6 +105,9 @@ class View(Part):
     lower: LowerPane = "rate"
     detail: DetailPane = "fit"
     loss_axis: LossAxis = "log"
+    # The ends of the loss pane's axis.
+    loss_from: Real | None = None
+    loss_to: Real | None = None
     log_height: Flag = False
     # Shows the ring on the minimum even while a question is open.
     ring: Flag = False
@@ -109,3 +127,15 @@ class View(Part):
     orbit: Orbit = Orbit()
     map: MapView = MapView()
     mark: Annotations = ()
+
+    def but(self, **changes: Any) -> Self:
+        """A new zoom shows at once, unless it is told to wait."""
+        if changes.get("zoom", self.zoom) != self.zoom:
+            changes = {"zoom_waits": False} | changes
+        return super().but(**changes)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.loss_from is not None and self.loss_to is not None:
+            _ordered((self.loss_from, self.loss_to))
+        return self

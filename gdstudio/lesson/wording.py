@@ -1,56 +1,26 @@
 """Editing a lesson's words. What came with the program gives way, and what a user wrote stays."""
 
-import re
 from collections.abc import Iterable
-from functools import cache
 
-import rtoml
-
-from gdstudio.common.paths import RESOURCES
+from gdstudio.lesson.built_in_words import COPY_NUMBER, are_built_in
 from gdstudio.lesson.limits import MAX_NAME
 from gdstudio.lesson.mentions import without_mentions
 from gdstudio.lesson.model import Run, Scene
 from gdstudio.lesson.values import Text
 
-Versions = tuple[tuple[str, str], ...]
-
-_COPY_NUMBER = re.compile(r" \d+$")
 _ROOM_FOR_NUMBER = 4
-
-
-@cache
-def _built_in_texts() -> set[Versions]:
-    found: set[Versions] = set()
-    pending: list[object] = [rtoml.load(path) for path in RESOURCES.glob("*/*.gdlesson")]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, dict) and "en" in value:
-            found.add(_unnumbered(sorted(value.items())))
-        elif isinstance(value, dict):
-            pending += value.values()
-        elif isinstance(value, list):
-            pending += value
-    return found
-
-
-def _unnumbered(versions: Iterable[tuple[str, str]]) -> Versions:
-    return tuple((code, _COPY_NUMBER.sub("", words)) for code, words in versions)
-
-
-def _is_built_in(text: Text) -> bool:
-    return len(text.versions) > 1 and _unnumbered(text.versions) in _built_in_texts()
 
 
 def reworded(text: Text, words: str) -> Text | str | dict[str, str]:
     """The text with new words. An author's translations are kept; ours would now say something else, so they go."""
     if words == str(text):
         return text
-    return words if _is_built_in(text) else text.edited(words)
+    return words if are_built_in(text.versions) else text.edited(words)
 
 
 def own_words(scene: Scene) -> dict[str, Text]:
     """Those of the scene's words that a user wrote."""
-    return {key: text for key, text in scene.words.items() if text and not _is_built_in(text)}
+    return {key: text for key, text in scene.words.items() if text and not are_built_in(text.versions)}
 
 
 def words_for_other_runs(scene: Scene) -> dict[str, Text]:
@@ -64,7 +34,7 @@ def words_for_other_runs(scene: Scene) -> dict[str, Text]:
 def without_built_in_words(scene: Scene) -> Scene:
     """For a scene that has got another formula or other data, of which our words would be untrue."""
     words = dict.fromkeys(scene.words, Text()) | own_words(scene)
-    marks = tuple(mark for mark in scene.view.mark if not _is_built_in(mark.label))
+    marks = tuple(mark for mark in scene.view.mark if not are_built_in(mark.label.versions))
     if words == scene.words and marks == scene.view.mark:
         return scene
     task = scene.task if words["question"] == scene.question else None
@@ -73,7 +43,7 @@ def without_built_in_words(scene: Scene) -> Scene:
 
 def has_chosen_name(run: Run) -> bool:
     """Whether a user named the run, as opposed to the program."""
-    return not _is_built_in(run.name) and _COPY_NUMBER.sub("", run.label) != run.method_title
+    return not are_built_in(run.name.versions) and COPY_NUMBER.sub("", run.label) != run.method_title
 
 
 def distinct(run: Run, others: Iterable[Run]) -> Run:

@@ -21,7 +21,7 @@ from gdstudio.analysis.verdicts import Verdict, in_words, judge, record_low
 from gdstudio.analysis.verdicts.lower_ground import known_lowest
 from gdstudio.analysis.verdicts.run_limit import run_limit
 from gdstudio.common.i18n import N_, _
-from gdstudio.common.types import Array
+from gdstudio.common.types import Array, Span
 from gdstudio.engine.problems.predictor import Predictor
 from gdstudio.engine.problems.surface import Surface
 from gdstudio.engine.run.cost import is_costly
@@ -176,6 +176,19 @@ class Snapshot:
             return self.section.landscape(self.scene)
         assert self.whole_landscape
         return self.whole_landscape
+
+    @property
+    def zoom(self) -> tuple[Span, ...] | None:
+        """One that was fitted to the runs waits for the reveal."""
+        view = self.scene.view
+        return None if view.zoom_waits and self._concealed else view.zoom
+
+    @property
+    def wanted_ranges(self) -> tuple[Span, Span]:
+        """The part of the landscape to show."""
+        zoom = self.zoom
+        home = self.landscape.ranges
+        return (zoom[0], zoom[1] if len(zoom) > 1 else home[1]) if zoom else home
 
     @cached_property
     def whole_landscape(self) -> Landscape | None:
@@ -378,7 +391,7 @@ class Snapshot:
         finding = self._race.tracks[run].remembered("finding", given, lambda: judge(self._race, run, landscape))
         if landscape is None:
             return in_words(finding, ())
-        view = self.scene.view.zoom or landscape.ranges
+        view = self.zoom or landscape.ranges
         return in_words(finding, view[: self.surface.dimensions])
 
     def _may_judge(self, run: int, step: int) -> bool:

@@ -80,17 +80,24 @@ def _defined_at_any_scale(problem: Problem) -> Point:
     raise InputError(_("The loss is not a finite number at any start that was tried."))
 
 
+def _without_losses(view: View) -> View:
+    """Without the numbers that were chosen for the old loss."""
+    return view.but(levels=None, loss_from=None, loss_to=None)
+
+
 def _unplaced(view: View) -> View:
     """Without all that refers to the old parameters."""
-    return view.but(plane=None, parameter=1, levels=None, range=None, zoom=None, map=view.map.but(range=None))
+    view = _without_losses(view)
+    return view.but(plane=None, parameter=1, range=None, zoom=None, map=view.map.but(range=None))
 
 
 def _carried_view(view: View, old: Problem, problem: Problem) -> View:
     """A curve's second range is that of the loss, which says nothing about another loss or a second parameter."""
     count = min(2, problem.size)
+    view = _without_losses(view)
     if problem.size != old.size:
-        return view.but(levels=None, range=view.range and view.range[:1] * count, zoom=None)
-    return view.but(levels=None, range=view.range and view.range[:count], zoom=view.zoom and view.zoom[:count])
+        return view.but(range=view.range and view.range[:1] * count, zoom=None)
+    return view.but(range=view.range and view.range[:count], zoom=view.zoom and view.zoom[:count])
 
 
 def _carried_run(run: Run, old: Problem, problem: Problem) -> Run:

@@ -116,7 +116,7 @@ def section_of(scene: Scene, race: Race, *, concealed: bool = False) -> Section:
     )
 
     def fit() -> Section:
-        histories = _sound_histories(race, runs)
+        histories = sound_histories(race, runs)
         if (directions := given_directions(scene)) is None:
             return _fitted(race.objective, request, histories)
         start = np.array(request.start)
@@ -126,7 +126,7 @@ def section_of(scene: Scene, race: Race, *, concealed: bool = False) -> Section:
     return remember(race.objective, "section", (request, scene.view.directions), fit, keep=4)
 
 
-def _sound_histories(race: Race, runs: list[int]) -> list[History]:
+def sound_histories(race: Race, runs: list[int]) -> list[History]:
     """A run that blows up would take the whole plane for itself. If all do, they count until they depart."""
     sound = [run for run in runs if not race.outcome(run).failed]
     if sound:

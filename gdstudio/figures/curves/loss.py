@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter
 from gdstudio.common.i18n import _, ngettext
 from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.problems.objective import VALIDATION_LOSSES
+from gdstudio.figures.axis_titles import loss_title
 from gdstudio.figures.curves.key import Entry
 from gdstudio.figures.curves.validated import ValidatedFigure
 from gdstudio.figures.figure import Computation, Stroke
@@ -19,6 +20,7 @@ from gdstudio.figures.landscape.bands import paint_band, paint_median
 from gdstudio.figures.run_style import run_color
 from gdstudio.figures.trail_points import Trail
 from gdstudio.lesson.annotation import Annotation
+from gdstudio.lesson.view import is_clear_span
 from gdstudio.plotting.frame import Axis, padded
 from gdstudio.plotting.look import pen
 from gdstudio.session.snapshot import Hover
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from gdstudio.analysis.spread import Band
 
 _MOST_DECADES = 18
+_LEAST_LOSS = 1e-300
 _BAND_REACH = 10  # times a run's own range of losses; a band that goes higher leaves the axis
 
 
@@ -97,12 +100,28 @@ class LossFigure(ValidatedFigure):
 
     def suits_log(self, floor: float = 0) -> bool:
         low, high = self._extent
-        return low >= floor and 1e-200 < high - floor < 1e250
+        ends = [end for end in (self.scene.view.loss_from, self.scene.view.loss_to) if end is not None]
+        return min(ends, default=1) > 0 and low >= floor and 1e-200 < high - floor < 1e250
 
     def value_axis(self) -> Axis:
+        """With the ends that the scene gives. An automatic end makes way for a given one."""
+        axis = self._fitting_axis()
+        low, high = axis.span
+        length = high - low
+        scaled = math.log10 if axis.logarithmic else float
+        view = self.scene.view
+        if view.loss_from is not None:
+            low = scaled(view.loss_from)
+            high = high if is_clear_span(low, high) else low + max(length, abs(low))
+        if view.loss_to is not None:
+            high = scaled(view.loss_to)
+            low = low if is_clear_span(low, high) else high - max(length, abs(high))
+        return replace(axis, span=(low, high))
+
+    def _fitting_axis(self) -> Axis:
         histories, escapes = self._histories
         mode = self.scene.view.loss_axis
-        title = self.scene.problem.loss_title
+        title = loss_title(self.scene)
         low, high = (end - self._floor for end in self._extent)
         start = max(float(losses[0]) for losses in histories) - self._floor
         if mode == "excess":
@@ -127,6 +146,9 @@ class LossFigure(ValidatedFigure):
         return Axis((bottom, top), title, logarithmic=True)
 
     def heights(self, values: Numbers) -> Numbers:
+        """A loss below a given end leaves the plot. On its floor, it would seem to have stopped falling."""
+        if self.frame.y.logarithmic and self.scene.view.loss_from is not None:
+            return np.log10(np.maximum(values - self._floor, _LEAST_LOSS))
         return super().heights(values - self._floor)
 
     def strokes(self, first: int, last: int, *, draft: bool = False) -> Iterator[Stroke]:

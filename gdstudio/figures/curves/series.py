@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
 
-from gdstudio.common.i18n import _
 from gdstudio.common.numerals import reading_text
 from gdstudio.common.types import Array, Numbers
 from gdstudio.figures.annotated import AnnotatedFigure
 from gdstudio.figures.annotations import Annotator, shown_annotations, tick_of
+from gdstudio.figures.axis_titles import time_axis
 from gdstudio.figures.curves.dashes import Dashes
 from gdstudio.figures.curves.key import Entry, paint_key
 from gdstudio.figures.figure import Stroke
@@ -50,11 +50,12 @@ class SeriesFigure(AnnotatedFigure):
     def frame(self) -> Frame:
         timeline = self.scene.timeline
         span = 0, self.scene.steps
+        title = time_axis(self.scene).title(self.scene)
         if timeline.counts_epochs:
             unit = timeline.ticks_per_epoch
-            time = Axis(span, _("epoch"), whole=self.scene.steps >= 2 * unit, unit=unit)
+            time = Axis(span, title, whole=self.scene.steps >= 2 * unit, unit=unit)
         else:
-            time = Axis(span, _("step"), whole=True)
+            time = Axis(span, title, whole=True)
         return Frame.within(self.size, self.look, time, self.value_axis())
 
     def plots(self) -> list[Plot]:

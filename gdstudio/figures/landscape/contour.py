@@ -1,9 +1,10 @@
 """The landscape from above: bands, lines and a colour bar."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING, cast
 
 import contourpy
 import numpy as np
@@ -13,8 +14,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
 
 from gdstudio.common.types import Array
+from gdstudio.figures.axis_titles import loss_title
 from gdstudio.figures.figure import Computation
-from gdstudio.figures.landscape.levels import LEVEL_CELLS, contour_levels
+from gdstudio.figures.landscape.levels import LEVEL_CELLS
+from gdstudio.figures.landscape.line_labels import LineLabel, LineLabels
 from gdstudio.figures.landscape.plane import PlaneFigure
 from gdstudio.figures.landscape.probe import Sounding
 from gdstudio.figures.landscape.relief import Grid, Ranges, Survey
@@ -24,12 +27,18 @@ from gdstudio.plotting.look import pen
 from gdstudio.plotting.marks import Mark
 from gdstudio.plotting.text import title_less
 
+if TYPE_CHECKING:
+    from contourpy._contourpy import LineReturn_ChunkCombinedOffset
+
 _EQUAL_UNITS_UP_TO = 3  # the ratio of the two ranges
 
 
-def _path(points: Array, offsets: NDArray[np.uint32]) -> QPainterPath:
+def _path(points: Array, offsets: NDArray[np.uint32], gaps: Sequence[LineLabel] = ()) -> QPainterPath:
     connect = np.ones(len(points), np.int32)
     connect[offsets[1:] - 1] = 0
+    for label in gaps:
+        covered = label.covers(points)
+        connect[covered | np.roll(covered, -1)] = 0
     return pg.arrayToQPath(points[:, 0], points[:, 1], connect, finiteCheck=False)  # type: ignore[no-any-return]
 
 
@@ -41,11 +50,13 @@ class ContourFigure(PlaneFigure):
 
     @cached_property
     def frame(self) -> Frame:
-        return self._framing(self.wanted_ranges)
+        return self._framing(self.snapshot.wanted_ranges)
 
     def _framing(self, ranges: Ranges) -> Frame:
         x, y = map(Axis, ranges, self.axis_names)
         frame = Frame.within(self.plot_size, self.look, x, y, right=BAR_MARGIN)
+        if not self.scene.view.equal_units:
+            return frame
         across, up = (high - low for low, high in self.snapshot.landscape.ranges)
         # A section is framed around its trails, which should fill it.
         if self.snapshot.section or not 1 / _EQUAL_UNITS_UP_TO <= across / up <= _EQUAL_UNITS_UP_TO:
@@ -73,8 +84,7 @@ class ContourFigure(PlaneFigure):
 
     @cached_property
     def levels(self) -> list[float]:
-        view, home = map(self.outline, self.outline_grids)
-        return contour_levels(view, home, self.snapshot.landscape.minima, self.scene.view.levels)
+        return self.levels_of(*self.outline_grids)
 
     def computation(self) -> Computation[Survey]:
         if not self.layers:
@@ -96,7 +106,7 @@ class ContourFigure(PlaneFigure):
         colors = list(look.ramp(self.scene.view.colors).map(np.linspace(0, 1, len(levels) + 1), mode="qcolor"))
         yield from self._paint_relief(painter, levels, colors)
         labels, offset = level_labels(levels)
-        title = title_less(self.scene.problem.loss_title, offset)
+        title = title_less(loss_title(self.scene), offset)
         paint_colour_bar(painter, look, self.frame.rect, colors, labels, title)
         if self.layers:
             from gdstudio.figures.landscape.layers import paint_layers
@@ -141,7 +151,12 @@ class ContourFigure(PlaneFigure):
                 painter.fillPath(_path(band[0][0], band[1][0]), color)  # type: ignore[arg-type]
                 yield
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for line in map(generator.lines, levels):
-            if line[0][0] is not None:
-                painter.strokePath(_path(line[0][0], line[1][0]), pen(theme.contour, 1, 0.9))  # type: ignore[arg-type, misc]
+        labels = LineLabels(self.frame, self.look, relief, levels) if self.scene.view.level_labels else None
+        for level in levels:
+            (points,), (offsets,) = cast("LineReturn_ChunkCombinedOffset", generator.lines(level))
+            if points is not None and offsets is not None:
+                gaps = labels.add(level, points, offsets) if labels else ()
+                painter.strokePath(_path(points, offsets, gaps), pen(theme.contour, 1, 0.9))
                 yield
+        if labels:
+            labels.paint(painter)

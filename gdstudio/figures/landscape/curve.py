@@ -20,7 +20,6 @@ from gdstudio.plotting.frame import Axis, Frame, Plot
 from gdstudio.plotting.look import pen
 from gdstudio.plotting.marks import Mark, line_marks
 from gdstudio.plotting.segments import clipped, joined
-from gdstudio.plotting.text import name_text
 
 _TANGENT_REACH = 110  # pixels to each side
 
@@ -30,11 +29,8 @@ class CurveFigure(PlaneFigure):
 
     @cached_property
     def frame(self) -> Frame:
-        problem = self.scene.problem
-        across, up = self.wanted_ranges
-        return Frame.within(
-            self.size, self.look, Axis(across, name_text(problem.parameters[0])), Axis(up, problem.loss_title)
-        )
+        across, up = map(Axis, self.snapshot.wanted_ranges, self.axis_names)
+        return Frame.within(self.size, self.look, across, up)
 
     def plots(self) -> list[Plot]:
         return [Plot(self.frame, "faint")]

@@ -11,8 +11,10 @@ from PySide6.QtGui import QPainter
 from gdstudio.analysis.landscape.search import Minimum
 from gdstudio.figures.annotated import AnnotatedFigure
 from gdstudio.figures.annotations import Annotator
+from gdstudio.figures.axis_titles import loss_title, surface_axes
 from gdstudio.figures.figure import Computation
-from gdstudio.figures.landscape.relief import Grid, Ranges, Relief, Survey, quick_relief, surveying
+from gdstudio.figures.landscape.levels import contour_levels
+from gdstudio.figures.landscape.relief import Grid, Relief, Survey, quick_relief, surveying
 from gdstudio.figures.landscape.section_caption import caption_height, caption_mark, coarse_mark
 from gdstudio.figures.landscape.section_relief import sketched_relief, surveying_section
 from gdstudio.figures.run_style import run_color
@@ -23,7 +25,6 @@ from gdstudio.plotting.look import pen
 from gdstudio.plotting.markers import Marker
 from gdstudio.plotting.marks import Mark, marker_mark, ring_mark
 from gdstudio.plotting.segments import holds
-from gdstudio.plotting.text import name_text
 
 # A plane that is fitted to an unfinished race is soon replaced, so the race gets the processor first.
 _PASSING_PLANE_MS = 700
@@ -50,10 +51,8 @@ class PlaneFigure(AnnotatedFigure):
 
     @property
     def axis_names(self) -> tuple[str, ...]:
-        section = self.snapshot.section
-        if section and not section.varied:
-            return section.axes
-        return tuple(map(name_text, self.snapshot.surface.axes))
+        """Across and up."""
+        return tuple(axis.title(self.scene) for axis in surface_axes(self.snapshot))
 
     @property
     def plot_size(self) -> tuple[int, int]:
@@ -79,11 +78,12 @@ class PlaneFigure(AnnotatedFigure):
         across, down = self.place(np.array([x]), np.array([y]))
         return float(across[0]), float(down[0])
 
-    @cached_property
-    def wanted_ranges(self) -> Ranges:
-        zoom = self.scene.view.zoom
-        home = self.snapshot.landscape.ranges
-        return (zoom[0], zoom[1] if len(zoom) > 1 else home[1]) if zoom else home
+    def levels_of(self, view: Grid, home: Grid) -> list[float]:
+        """For the contour lines. `home` is the view before zooming."""
+        given = self.scene.view.levels
+        if given and self.scene.view.keep_levels:
+            return sorted(set(given))
+        return contour_levels(self.outline(view), self.outline(home), self.snapshot.landscape.minima, given)
 
     @cached_property
     def relief(self) -> Relief:
@@ -116,7 +116,8 @@ class PlaneFigure(AnnotatedFigure):
     def backdrop_key(self) -> Hashable:
         view = self.scene.view
         rings = bool(self.ringed_minima)
-        return self.snapshot.surface, self.snapshot.landscape, self.frame, view.levels, view.colors, self.layers, rings
+        contours = view.levels, view.keep_levels, view.level_labels, view.colors, loss_title(self.scene)
+        return self.snapshot.surface, self.snapshot.landscape, self.frame, contours, self.layers, rings
 
     @property
     def ringed_minima(self) -> Sequence[Minimum]:

@@ -11,8 +11,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from gdstudio.common.types import Array
 from gdstudio.figures.annotations import Annotator
+from gdstudio.figures.axis_titles import loss_title
 from gdstudio.figures.figure import Stroke
-from gdstudio.figures.landscape.levels import LEVEL_CELLS, contour_levels
+from gdstudio.figures.landscape.levels import LEVEL_CELLS
 from gdstudio.figures.landscape.plane import PlaneFigure
 from gdstudio.figures.landscape.relief import Grid, Relief
 from gdstudio.figures.landscape.section_relief import thinned_relief
@@ -66,7 +67,7 @@ class SurfaceFigure(PlaneFigure):
 
     @cached_property
     def frame(self) -> Frame:
-        x, y = map(Axis, self.wanted_ranges, self.axis_names)
+        x, y = map(Axis, self.snapshot.wanted_ranges, self.axis_names)
         return Frame.within(self.plot_size, self.look, x, y, right=BAR_MARGIN)
 
     @cached_property
@@ -128,7 +129,7 @@ class SurfaceFigure(PlaneFigure):
     def _rulers(self) -> tuple[Ruler, Ruler, Ruler]:
         floor_ticks = min(max(3.5, self.camera.unit / self.look.px(60)), 12)
         height_ticks = max(5.5, floor_ticks * TALL * 1.3)
-        height = Ruler(*self.scale.ticks(self.scene.problem.loss_title, height_ticks))
+        height = Ruler(*self.scale.ticks(loss_title(self.scene), height_ticks))
         return floor_ruler(self.frame.x, floor_ticks), floor_ruler(self.frame.y, floor_ticks), height
 
     def backdrop_slices(self, painter: QPainter) -> Iterator[None]:
@@ -162,8 +163,7 @@ class SurfaceFigure(PlaneFigure):
         yield self._silhouette(), pen(theme.muted, thick)
 
     def _rings(self) -> Array:
-        view, home = map(self.outline, self.outline_grids[1:])
-        levels = contour_levels(view, home, self.snapshot.landscape.minima, self.scene.view.levels)
+        levels = self.levels_of(*self.outline_grids[1:])
         heights = self.scale.heights(np.array(levels))
         return rings_of(self.terrain, tuple(heights.tolist()))
 

@@ -41,6 +41,20 @@ def read_pairs(text: str) -> list[list[float]]:
     return [[read_number(word) for word in pair] for pair in pairs]
 
 
+def numbers_text(numbers: Iterable[float]) -> str:
+    return pairs_text([numbers])
+
+
+def read_numbers(text: str) -> list[float]:
+    """A list with spaces, semicolons or commas. A word's only comma is its decimal mark, unless it has a point too."""
+    numbers = []
+    for word in re.split(r"[;\s]+", text.strip(" []()")):
+        word = word.removesuffix(",")
+        is_list = word.count(",") > 1 or "." in word
+        numbers += [read_number(part) for part in (word.split(",") if is_list else [word]) if part]
+    return numbers
+
+
 class NumberField(QLineEdit):
     """Reports what was typed once it is entered. The arrow keys step the number."""
 

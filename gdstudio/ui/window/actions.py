@@ -90,6 +90,12 @@ def _symbols(bench: Workbench, menu: QMenu) -> None:
     fill_symbol_menu(menu, bench.session, partial(bench.views.set_studying, False))
 
 
+def _edit_figure(bench: Workbench) -> None:
+    from gdstudio.ui.editors.figure_form import show_figure_dialog
+
+    show_figure_dialog(bench.session, bench.views.look, bench.views.current)
+
+
 def _enlarge(bench: Workbench, menu: QMenu) -> None:
     for number, card in enumerate(bench.views.current.board.cards, 1):
         menu.addAction(
@@ -279,6 +285,7 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
         Command(N_("Zoom in"), lambda bench: _zoom(bench, 1.5), ("Ctrl++", "Ctrl+=")),
         Command(N_("Zoom out"), lambda bench: _zoom(bench, 1 / 1.5), ("Ctrl+-",)),
         Command(N_("Reset the view"), lambda bench: reset_view(bench.session), ("0", "Ctrl+0")),
+        Command(N_("Axes and contours…"), _edit_figure, in_studio=True),
         None,
         Submenu(N_("Digits"), _digits),
         Submenu(N_("Theme"), _themes),
