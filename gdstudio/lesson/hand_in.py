@@ -1,5 +1,7 @@
 """A hand-in: one student's responses, and no results."""
 
+import io
+import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -14,13 +16,22 @@ from gdstudio.lesson.files.spelling import pair_text
 from gdstudio.lesson.limits import MAX_NAME, MAX_SCENES
 from gdstudio.lesson.model import FORMAT
 from gdstudio.lesson.values import Part, Whole, one_line
-from gdstudio.lesson.varying import student_key
+from gdstudio.lesson.varying import MAX_ID, student_key
 
 HAND_IN_SUFFIX = ".gdanswers"
 MAX_HAND_IN_BYTES = 256 * 2**10
+# Normalizing a long run of accents takes minutes, so the length is looked at first.
+_LONGEST_TYPED_ID = 10 * MAX_ID
+# Levels of tables and lists. A drawn schedule's points lie at the seventh.
+_DEEPEST = 12
+# The TOML library bounds the depth of brackets and of each dotted key, but their product can overflow a thread's stack.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{8}}[=\]]")
 
 
 def _student(student: str) -> str:
+    if len(student.strip()) > _LONGEST_TYPED_ID:
+        raise InputError(_("A student's id can have at most {limit} characters.").format(limit=MAX_ID))
     student_key(student)
     return student.strip()
 
@@ -84,16 +95,35 @@ def parse_hand_in(data: bytes) -> HandIn:
     if len(data) > MAX_HAND_IN_BYTES:
         raise InputError(_("A hand-in can have at most {limit} kB.").format(limit=MAX_HAND_IN_BYTES >> 10))
     try:
-        table = rtoml.loads(data.decode("utf-8-sig"))
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise InputError(_("This is not a hand-in: it is not UTF-8 text.")) from None
-    except ValueError as error:
-        raise InputError(_("This is not a hand-in: {cause}").format(cause=one_line(str(error)[:200]))) from None
+    table = _table(text)
     if not table:
         raise InputError(_("The file is empty."))
     if "scene" in table and "student" not in table:
         raise lesson_instead()
     return HandIn.from_table(table)
+
+
+def _table(text: str) -> dict[str, Any]:
+    too_deep = InputError(_("This is not a hand-in: its keys are nested too deeply."))
+    if _LONG_KEY.search(text):
+        raise too_deep
+    try:
+        table = rtoml.loads(text)
+    except ValueError as error:
+        raise InputError(_("This is not a hand-in: {cause}").format(cause=one_line(str(error)[:200]))) from None
+    if _is_deeper(table, _DEEPEST):
+        raise too_deep
+    return table
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    entries = value.values() if isinstance(value, dict) else value
+    return not levels or any(_is_deeper(entry, levels - 1) for entry in entries)
 
 
 def lesson_instead() -> InputError:

@@ -33,6 +33,7 @@ NUMBERS = [
 ]
 VALUES = [
     *NUMBERS,
+    *(("{" + "a." * parts + "a = ") * 70 + "1" + "}" * 70 for parts in (6, 70)),
     *("true", '""', '"=1+1"', '"\\u0000"', '"\\u202e../x"', '"$x$<b>"', "[]", "[[1]]", "[1e308, -1e308]", "{}"),
     *(
         "{ kind = [] }",
@@ -89,6 +90,7 @@ def test_nothing_in_one_hand_in_touches_another(tmp_path, seed):
     marks = marked(tmp_path, files)
     assert totals(marks)["zoe"] == FULL_MARKS
     assert {name for name in files if not name.endswith(".zip")} <= {row.file for row in marks.rows}
+    assert not any("fault in the studio" in row.all_remarks for row in marks.rows)
     stream = io.StringIO()
     write_marks(stream, marks)
     lines = stream.getvalue().splitlines()

@@ -14,7 +14,7 @@ COURSE_SITE = {
     "Ann Lee_1001_assignsubmission_file_/ann.gdanswers": hand_in("ann"),
     "Bob Ray_1002_assignsubmission_file_/bob (1).GDANSWERS": codecs.BOM_UTF8 + hand_in("bob").replace(b"\n", b"\r\n"),
     "Bob Ray_1002_assignsubmission_onlinetext_/onlinetext.html": b"<p>Done!</p>",
-    "kimcy_LATE_77_8812_cy-1.gdanswers.txt": hand_in("cy"),
+    "kimcy_LATE_77_8812_cy-1.gdanswers.txt": hand_in("cy").replace(b"\n", b"\r"),
     "Иванов_1004_assignsubmission_file_/ответы": hand_in("Иванов"),
     "dee_78_8813_homework.zip": zipped(
         {"hw\\dee.gdanswers": hand_in("dee"), "__MACOSX/hw/._dee.gdanswers": b"\0\5\26\7", "hw/.DS_Store": b"\0"}
@@ -55,6 +55,9 @@ BAD_FILES = {
     "UTF-16": ("x.gdanswers", hand_in("x").decode().encode("utf-16"), "not UTF-8"),
     "no id": ("x.gdanswers", b"format = 2", "student: It is missing"),
     "deep": ("x.gdanswers", b"student = " + b"[" * 100_000, "not a hand-in"),
+    "deep keys": ("x.gdanswers", b"a = " + (b"{" + b"'a' . " * 70 + b"a = ") * 70 + b"1" + b"}" * 70, "too deeply"),
+    "deep tables": ("x.gdanswers", b"a = " + b"{a.a.a = " * 70 + b"1" + b"}" * 70, "too deeply"),
+    "endless id": ("x.gdanswers", ('student = "a' + "\u0301\u0316" * 60_000 + '"').encode(), "at most 100"),
     "huge": ("x.gdanswers", b"#" * 300_000, "at most 256 kB"),
     "no zip": ("x.zip", b"words", "damaged"),
     "bomb": ("x.zip", BOMB, "at most 256 kB"),

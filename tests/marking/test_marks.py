@@ -99,6 +99,13 @@ def test_a_run_that_outlasts_its_estimate_is_stopped(tmp_path, monkeypatch):
     assert "too long to mark" in goal_mark(tmp_path, {"run.1.rate": 0.1}).reason
 
 
+def test_an_error_in_checking_costs_only_that_response(tmp_path, monkeypatch):
+    monkeypatch.setattr(judging, "check_allowance", lambda scene, settings: 1 / 0)
+    (row,) = marked(tmp_path, {"a.gdanswers": hand_in("ann")}).rows
+    assert row.total == FULL_MARKS - 3
+    assert "ZeroDivisionError" in row.all_remarks
+
+
 def test_a_students_zip_of_many_hand_ins_costs_only_its_own_rows(tmp_path, monkeypatch):
     monkeypatch.setattr(marking, "_BUNDLE_S", -1)
     many = zipped({f"{index}.gdanswers": hand_in(f"x{index}") for index in range(3)})

@@ -25,6 +25,9 @@ def judge(scene: Scene, student: str, response: Response) -> Mark:
         result = _result(scene_variant(scene, student), response)
     except InputError as error:
         return Mark(response, reason=printable(str(error), _LONGEST_REASON), sound=False)
+    except Exception as error:  # whatever else a stranger's values set off must not cost the class its marks
+        reason = _("It could not be marked, by a fault in the studio: {cause}").format(cause=type(error).__name__)
+        return Mark(response, reason=reason, sound=False)
     return Mark(response, result.right, task_of(scene).marks if result.right else 0.0, result.reason)
 
 
