@@ -1,12 +1,17 @@
 """A sine fit has many minima, and a search that stops early would mark only a few."""
 
 import numpy as np
+import pytest
 
+from gdstudio.analysis.landscape.minima import budget_for
 from gdstudio.analysis.landscape.survey import landscape_of
 from gdstudio.lesson.model import Scene
 
 
-def test_the_wells_of_a_kinked_fit_are_listed():
+@pytest.mark.parametrize("spare", range(0, 120, 7))
+def test_the_wells_of_a_kinked_fit_are_listed(monkeypatch, spare):
+    """Wherever the search's budget happens to end, which depends on the processor's rounding."""
+    monkeypatch.setattr("gdstudio.analysis.landscape.minima.budget_for", lambda field: budget_for(field) + spare)
     random = np.random.default_rng(30)
     x = random.uniform(0, 10, 30)
     y = 1.5 * np.sin(2 * x) + 0.4 * random.normal(size=30)

@@ -48,6 +48,9 @@ def find_minima(
         if search.budget <= 0:
             break
         point, smooth = search.descend(*seed, reach=0.25)
+        if thorough and not smooth and search.budget <= 0:
+            # The budget ended on the way down, and a point near the end of a kink would pass for a minimum.
+            point, smooth = Search(searched, dimensions, scale, _SEARCH).descend(point.x, point.y, reach=0.25)
         inside = all(
             low - _MARGIN * (high - low) <= value <= high + _MARGIN * (high - low)
             for value, (low, high) in zip(point[:dimensions], ranges, strict=False)
