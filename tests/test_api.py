@@ -1,4 +1,5 @@
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -61,4 +62,7 @@ def test_an_array_that_is_no_column_of_numbers_is_refused(x, fault):
 
 def test_a_name_too_long_for_a_file_is_refused():
     with pytest.raises(api.InputError, match="cannot be read"):
-        api.load("学" * 90)
+        api.load("学" * 300 + ".gdlesson")
+    # Windows says of such a name only that no file has it.
+    with pytest.raises(api.InputError, match="no such file" if sys.platform == "win32" else "cannot be read"):
+        api.load("学" * 300)

@@ -26,7 +26,7 @@ def test_version(capsys):
     [
         (["run", "shedules"], "Did you mean “schedules”"),
         (["run", "absent.gdlesson"], "absent.gdlesson: The file cannot be read"),
-        (["run", "a" * 5000], "cannot be read"),
+        (["run", "a" * 5000], "no such file" if sys.platform == "win32" else "cannot be read"),
         (["run", "schedules", "--scene", "0"], "--scene must be from 1"),
         (["run", "schedules", "--format", "xml"], "--format"),
         (["run", "schedules", "--lang", "xx"], "--lang"),

@@ -17,7 +17,8 @@ def written(request, path):
 
 
 def output(program, *arguments):
-    if not shutil.which(program):
+    # Git for Windows brings a pdftotext that is not Poppler's, and prints other text.
+    if not shutil.which("pdftoppm" if program == "pdftotext" else program):
         pytest.skip(f"{program} is not installed")
     return subprocess.run([program, *map(str, arguments)], capture_output=True, check=True).stdout
 

@@ -219,7 +219,7 @@ def test_a_chosen_network_is_recovered_whole(studio, tmp_path):
     chosen = user.scene
 
     def copies():
-        return list((tmp_path / "state" / "recovery").glob("*.gdlesson"))
+        return list((tmp_path / "state" / "recovery").glob("unsaved-*.gdlesson"))
 
     user.until(lambda: copies() and api.load(copies()[0]).scene[0] == chosen, seconds=30)
     (tmp_path / "state" / "recovery" / "unsaved-1.gdlesson").write_bytes(copies()[0].read_bytes())
