@@ -3,12 +3,14 @@
 import hashlib
 import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-from project import PACKAGING, ROOT, run
+from project import OLDEST_MACOS, PACKAGING, ROOT, run
 
 from gdstudio.ui.window import system_libraries
 
@@ -35,8 +37,19 @@ def set_up(extra: str = "", venv: Path = ROOT / ".venv") -> Path:
         print(f"Installing libraries into {venv}. This happens once.", file=sys.stderr)
         target = f".[{extra}]" if extra else "."
         run(python, *PIP_INSTALL, "-c", CONSTRAINTS, "-e", target, cwd=ROOT)
+        if extra and sys.platform == "darwin":
+            _install_numpy_for_oldest_macos(python)
         stamp.write_text(recipe, encoding="utf-8")
     return python
+
+
+def _install_numpy_for_oldest_macos(python: Path) -> None:
+    """It has two wheels, and pip takes the one for macOS 14 where it can. Tests and bundles need the other."""
+    tag = f"macosx_{OLDEST_MACOS}_0_{platform.machine()}"
+    with tempfile.TemporaryDirectory() as folder:
+        download = ("-m", "pip", "download", "--quiet", "--no-deps", "--dest", folder)
+        run(python, *download, "--platform", tag, "-c", CONSTRAINTS, "numpy")
+        run(python, *PIP_INSTALL, "--force-reinstall", "--no-deps", *Path(folder).glob("*.whl"))
 
 
 def provide_libraries(libraries: tuple[system_libraries.Library, ...]) -> None:

@@ -15,7 +15,7 @@ from gdstudio.ui.window.system_libraries import EVERY_LIBRARY
 def tools_to_freeze(system: str) -> dict[str, str]:
     if system != sys.platform:
         return wine.PYTHON_TOOLS
-    return dict.fromkeys(("objdump", "strip"), "binutils") if system == "linux" else {}
+    return {"objdump": "binutils", "strip": "binutils", "patchelf": "patchelf"} if system == "linux" else {}
 
 
 @cache
@@ -36,6 +36,8 @@ def freeze(system: str) -> Path:
         wine.write_stand_ins(inside / "for-wine")  # launch.py looks there only under Wine
     if system == "linux":
         # Python's own libraries only: strip damages those that wheels have patched.
-        run("strip", "--strip-unneeded", *inside.glob("libpython*"), *inside.glob("**/lib-dynload/*.so"))
+        pythons_own = [*inside.glob("libpython*"), *inside.glob("**/lib-dynload/*.so")]
+        run("strip", "--strip-unneeded", *pythons_own)
+        run("patchelf", "--remove-rpath", *pythons_own)  # it names a folder of the machine that built Python
     shutil.copy(out / "NOTICES.txt", out / "gdstudio")
     return out

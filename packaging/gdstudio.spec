@@ -9,7 +9,7 @@ sys.path.insert(0, SPECPATH)
 import contents
 import notices
 from icons import write_icons
-from project import NAME, PACKAGING, ROOT, SUMMARY
+from project import NAME, OLDEST_MACOS, PACKAGING, ROOT, SUMMARY
 
 from gdstudio import __version__
 
@@ -74,6 +74,7 @@ if sys.platform == "darwin":
         version=__version__,
         info_plist={
             "CFBundleGetInfoString": SUMMARY,
+            "LSMinimumSystemVersion": f"{OLDEST_MACOS}.0",
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
                 {

@@ -21,10 +21,10 @@ def _restore_library_path() -> None:
         os.environ["LD_LIBRARY_PATH"] = original
 
 
-def _main_without_terminal() -> int:
+def _main_without_terminal(words: list[str]) -> int:
     """After a double-click nobody reads standard error, so a refusal is shown in a box."""
     with redirect_stderr(io.StringIO()) as errors:
-        status = main()
+        status = main(words)
     if status == BAD_INPUT:
         from PySide6.QtCore import Qt
         from PySide6.QtGui import QIcon
@@ -48,6 +48,7 @@ if __name__ == "__main__":
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
     prepare_platform()
     multiprocessing.freeze_support()
-    # Windows gives a windowed program no streams; on Linux the desktop entry sets the variable.
-    from_desktop = sys.stderr is None or os.environ.pop("GDSTUDIO_FROM_DESKTOP", "") == "1"
-    sys.exit(_main_without_terminal() if from_desktop else main())
+    if sys.argv[1:2] == ["--from-desktop"]:  # Linux's desktop entry says so
+        sys.exit(_main_without_terminal(sys.argv[2:]))
+    # Windows gives a windowed program no streams.
+    sys.exit(_main_without_terminal(sys.argv[1:]) if sys.stderr is None else main())

@@ -14,6 +14,7 @@ ICON = ROOT / "resources" / "icons" / "app.svg"
 
 NAME = "Gradient Descent Studio"
 SUMMARY = "Race optimizers and learning-rate schedules, live"
+OLDEST_MACOS = 12  # the oldest that the pinned Qt runs on
 
 # The scripts read gdstudio's version and its list of system libraries before anything is installed.
 sys.path.append(str(ROOT))

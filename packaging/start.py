@@ -31,6 +31,6 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Gradient Descent Studio needs Python 3.11 or newer.")
+    if not (3, 11) <= sys.version_info < (3, 16):
+        sys.exit("Gradient Descent Studio needs Python 3.11 to 3.15.")
     sys.exit(main())

@@ -96,6 +96,17 @@ def shows_warning_box(picture):
     return bottom - top < 400 and pixels_near(picture, "#ffb524") >= 50
 
 
+def check_stays_open(command, **options):
+    """For a screen that cannot be watched: the program is still running after a while, and has not failed."""
+    with running(command, stderr=subprocess.PIPE, **options) as process:
+        time.sleep(15)
+        status = process.poll()
+        process.kill()
+        printed = process.communicate()[1].decode(errors="replace")
+    assert status is None, f"the program ended with status {status}: {printed}"
+    assert "Traceback" not in printed, printed
+
+
 def watch_window(command, screenshot, shows=shows_lesson, while_open=lambda: None, **options):
     """Start a command, wait until the screen passes `shows`, and save the screen."""
     wait_until(lambda: not shows(ImageGrab.grab()), "the screen shows the picture before the program starts")

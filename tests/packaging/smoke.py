@@ -20,7 +20,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
-from screens import TELLTALE, press_keys, private_screen, shows_lesson, wait_until, watch_window
+from screens import TELLTALE, check_stays_open, press_keys, private_screen, shows_lesson, wait_until, watch_window
 
 from gdstudio import __version__
 from gdstudio.common.i18n import LANGUAGES
@@ -140,7 +140,10 @@ def xlsx(program):
 
 def check_window(program, language):
     command = [*program.command, LESSON, "--step", "12", "--lang", language]
-    watch_window(command, SCREENSHOTS / f"{program.label}-{language}.png", **program.options)
+    if sys.platform == "darwin":  # it asks the user before it lets a script see the screen
+        check_stays_open(command, **program.options)
+    else:
+        watch_window(command, SCREENSHOTS / f"{program.label}-{language}.png", **program.options)
 
 
 @check
@@ -288,8 +291,8 @@ def smoke_test(program, names):
 
 
 def private_home(folder):
-    """Variables that keep a Linux or macOS program's settings away from the user's own."""
-    return {"HOME": str(folder)} | {f"XDG_{kind}_HOME": str(folder) for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
+    """Variables that keep a program's settings away from the user's own."""
+    return dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "GDSTUDIO_STATE"), str(folder))
 
 
 def main():

@@ -11,12 +11,6 @@ import pytest
 PACKAGING = Path(__file__).parents[2] / "packaging"
 
 
-@pytest.fixture
-def script(monkeypatch):
-    monkeypatch.syspath_prepend(PACKAGING)
-    return importlib.import_module
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="the tools differ by system")
 @pytest.mark.parametrize(
     ("target", "said"), [("deb", "dpkg-deb"), ("portable", "binutils"), ("windows", "makensis"), ("macos", "only on")]
@@ -75,3 +69,9 @@ def test_notices_cover_the_libraries_collected_and_no_others(script):
     assert "University of North Carolina" in text  # pyqtgraph's own licence file
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in text
     assert "pydantic" not in text
+
+
+@pytest.mark.parametrize(("minimum", "refused"), [("11.0", False), ("12.0", False), ("12.3", True), ("26.0", True)])
+def test_a_library_for_a_newer_macos_is_noticed(script, minimum, refused):
+    printed = f"Load command 9\n      cmd LC_BUILD_VERSION\n platform 1\n    minos {minimum}\n      sdk 15.2\n"
+    assert script("macos").needs_newer_macos(printed) == refused
