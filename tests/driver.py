@@ -16,6 +16,7 @@ from gdstudio.lesson.library import locate
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.session.document import Document
 from gdstudio.session.interpreter import favour_gui_thread
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.panes.pane import Pane
 from gdstudio.ui.window.application import Opening, open_window
 
@@ -38,6 +39,8 @@ def painted(figure, position):
 
 def pump():
     QApplication.processEvents()
+    while pacer().busy:
+        QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

@@ -1,6 +1,6 @@
 """A column of rows, each bound to the scene by a getter and an edit. A fault shows under the row that caused it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -12,6 +12,7 @@ from gdstudio.lesson.faults import KeyFault
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.sliders import ValueSlider
 from gdstudio.ui.controls.typing_keys import LessonUndo
 from gdstudio.ui.controls.widgets import column, plain_label, put_in_tab_order
@@ -42,7 +43,14 @@ class BoundRows(QWidget):
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:
+        if self._body:
+            self.refresh()
+        else:
+            pacer().build(self, self._first_showing)
+
+    def _first_showing(self) -> Iterator[None]:
         self.refresh()
+        yield
 
     def refresh(self) -> None:
         if not self.isVisible():

@@ -1,11 +1,12 @@
 """The widget that shows one figure and keeps it in step with the session."""
 
+from collections.abc import Iterator
 from functools import reduce
 from typing import Generic, TypeVar, get_args
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QGraphicsRectItem
 
 from gdstudio.figures.catalogue import figure_class, pane_title
@@ -17,6 +18,7 @@ from gdstudio.plotting.painting import reports_errors
 from gdstudio.session.probe import Probe
 from gdstudio.session.session import Session
 from gdstudio.session.snapshot import Snapshot
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.panes.canvas import Canvas
 from gdstudio.ui.panes.items import CanvasItem, MarksItem
 from gdstudio.ui.panes.supplier import Supplier
@@ -24,8 +26,7 @@ from gdstudio.ui.panes.supplier import Supplier
 _REST_MS = 120  # before a quick picture is made exact
 _DESCRIBE_MS = 300  # of rest, before the screen reader's text is renewed
 _REFINE_S = 0.005
-_TEXT_IN_DRAG_MS = 100  # nobody reads numbers that change faster
-_LATER_TURN_MS = 50
+_DETAIL_IN_DRAG_MS = 100  # nobody reads numbers that change faster
 _NEED_A_FIGURE = QEvent.Type.Paint, QEvent.Type.MouseMove
 
 Shown_co = TypeVar("Shown_co", bound=Figure, covariant=True)
@@ -157,23 +158,36 @@ class Pane(pg.GraphicsView, Generic[Shown_co]):  # type: ignore[misc]
         self._figure = None
         self._stale = True
         self._surface.update()
+        self._draw_ahead()
+
+    def _draw_ahead(self) -> None:
+        """A drag is drawn while it is painted, as its next move would overtake a picture that waited."""
+        if self.isVisible() and not self.session.dragging:
+            pacer().draw(self, self.drawing)
+
+    def drawing(self) -> Iterator[None]:
+        """What would make the next painting slow, in steps."""
+        if self.session.ready:
+            self._draw()
+        yield from ()
 
     def _follow(self) -> None:
         self._followed = self.session.snapshot
         self._probe.place = None  # other ground may lie under the pointer now
         if self._figure and self._shows_the_same(self._figure.snapshot, self._followed):
             self._move()
-        elif self.name in get_args(DetailPane) and not self.session.playback.computes:
-            # All the panes of a costly race in one go would keep the window waiting.
-            self._invalidate_after(_LATER_TURN_MS)
-        elif self.session.dragging and self._figure_is_text:
-            self._invalidate_after(_TEXT_IN_DRAG_MS)
+        elif self.session.dragging and (self._figure_is_text or self._is_costly_detail):
+            self._invalidate_after(_DETAIL_IN_DRAG_MS)
         else:
             self.invalidate()
 
     @property
     def _figure_is_text(self) -> bool:
         return not figure_class(self.name, self.session.scene).animated
+
+    @property
+    def _is_costly_detail(self) -> bool:
+        return self.name in get_args(DetailPane) and not self.session.playback.computes
 
     def _invalidate_after(self, milliseconds: int) -> None:
         self._figure = None
@@ -268,9 +282,7 @@ class Pane(pg.GraphicsView, Generic[Shown_co]):  # type: ignore[misc]
             return True
         return bool(super().viewportEvent(event))
 
-    @reports_errors
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """The figure is drawn here, and not in an item's `paint`, during which the scene must not change."""
+    def _draw(self) -> None:
         ratio = self.devicePixelRatioF()
         figure = self.figure
         if self._stale or ratio != self._canvas.picture.devicePixelRatio():
@@ -280,7 +292,16 @@ class Pane(pg.GraphicsView, Generic[Shown_co]):  # type: ignore[misc]
             self._stale = False
             self._rest()
             self.drawn.emit()
+
+    @reports_errors
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The figure is drawn here at the latest: during an item's `paint`, the scene must not change."""
+        self._draw()
         super().paintEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._draw_ahead()
 
     def hideEvent(self, event: QHideEvent) -> None:
         """A pane that nobody sees does no work."""

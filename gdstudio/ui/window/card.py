@@ -1,8 +1,9 @@
 """A place for one pane at a time, under a row of tabs and tools."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedLayout, QTabBar, QToolButton, QWidget
 
 from gdstudio.common.i18n import _
@@ -11,6 +12,7 @@ from gdstudio.figures.figure import Figure
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.widgets import column, icon, row, tool_button
 from gdstudio.ui.panes.catalogue import make_pane
 from gdstudio.ui.panes.pane import Pane
@@ -64,8 +66,18 @@ class Card(QWidget):
         self._refresh()
 
     @property
+    def pane_name(self) -> str:
+        return self._chosen(self._session.scene)
+
+    @property
     def pane(self) -> Pane[Figure]:
-        return self._panes[self._chosen(self._session.scene)]
+        """It is made when first needed."""
+        name = self.pane_name
+        if name not in self._panes:
+            self._panes[name] = make_pane(name, self._session, self._look)
+            self._panes[name].drawn.connect(self._follow_figure)
+            self._stack.addWidget(self._panes[name])
+        return self._panes[name]
 
     def _tools(self) -> list[QToolButton]:
         layers = tool_button(self._look, "layers", _("Layers"))
@@ -81,15 +93,18 @@ class Card(QWidget):
         self._session.look(**{self._key: value})
 
     def _refresh(self) -> None:
-        scene = self._session.scene
-        name = self._chosen(scene)
-        if name not in self._panes:
-            self._panes[name] = make_pane(name, self._session, self._look)
-            self._panes[name].drawn.connect(self._follow_figure)
-            self._stack.addWidget(self._panes[name])
-        self._stack.setCurrentWidget(self._panes[name])
+        if self._panes:
+            self._stack.setCurrentWidget(self.pane)
         if self._tabs:
-            self._fill_tabs(self._tabs, scene)
+            self._fill_tabs(self._tabs, self._session.scene)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._panes:
+            pacer().build(self, self._showing_pane)
+
+    def _showing_pane(self) -> Iterator[None]:
+        self._stack.setCurrentWidget(self.pane)
+        yield
 
     def _offered(self, scene: Scene) -> dict[str, str]:
         """The tabs' titles, by their values."""

@@ -12,6 +12,7 @@ from gdstudio.plotting.look import Look
 from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.editors.data_sources import DataSources
 from gdstudio.ui.window.actions import marking
 from gdstudio.ui.window.adviser import Adviser
@@ -35,6 +36,7 @@ class MainWindow(QMainWindow):
     def __init__(self, document: Document, folder: Path, *, presenting: bool = False, studying: bool = False) -> None:
         """`folder` keeps the preferences, the progress and unsaved work."""
         super().__init__()
+        pacer().pace(self)
         self.setAcceptDrops(True)
         self.setMinimumSize(760, 480)
         self.preferences = PreferenceFile(folder)
