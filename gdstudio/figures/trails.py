@@ -12,6 +12,7 @@ from PySide6.QtGui import QPen
 
 from gdstudio.analysis.landscape.section import varied_parameters
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import rate_symbol
 from gdstudio.common.numerals import reading_text
 from gdstudio.common.types import Array
 from gdstudio.figures.figure import PlotFigure, Stroke
@@ -331,7 +332,7 @@ class TrailFigure(PlotFigure):
         lines = [f"{name_text(names[index])} = {reading_text(point[index])}" for index in self._named_parameters]
         lines.append(f"{problem.loss_title} = {reading_text(loss)}")
         if not math.isnan(rate):
-            lines.append(f"μ = {reading_text(rate)}")
+            lines.append(f"{rate_symbol()} = {reading_text(rate)}")
         step = self.scene.timeline.step(*hover)
         heading = _("{name}, step {step}").format(name=self.scene.run[hover.run].label, step=step)
         return [heading, *lines]

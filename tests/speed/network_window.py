@@ -12,23 +12,22 @@ import gc
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from gdstudio.lesson.edits import spliced
 from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.ui.controls.pacing import pacer
 from tests.driver import Driver
 from tests.scenes import scene
 from tests.speed.display import application_on_display, memory_mb
+from tests.speed.turns import ANSWER_MS, Span, at_rest, longest_wait, now
 
 FRAMES_A_SECOND = 57
-WAIT_MS = 50
 FIRST_RESULT_MS = 100
 MEMORY_MB = 350
-PLAYED_S = 4
+PLAYED_MS = 4000
 RUNS = [{"rate": rate, "optimizer": "adam"} for rate in np.geomspace(0.001, 0.03, 8).tolist()]
 WORKLOADS = {
     "spirals": ({"dataset": {"kind": "spirals", "rows": 200}, "network": {"hidden": [16, 16]}}, {"record_every": 20}),
@@ -45,38 +44,6 @@ def workload(name):
     return Scene.of(problem=problem, run=RUNS, steps=2000, speed=60, **keys)
 
 
-def now():
-    return np.array([time.perf_counter(), time.thread_time()])
-
-
-def longest_wait(action, done):
-    """Runs the event loop from `action` until `done`. In ms, by the clock and by the processor."""
-    loop = QEventLoop()
-    beats = [now()]
-    acted = []
-
-    def beat():
-        beats.append(now())
-        if acted and done():
-            loop.quit()
-
-    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(beat)
-    timer.start()
-    QTimer.singleShot(0, lambda: acted.append(action()))
-    loop.exec()
-    timer.stop()
-    return 1000 * np.diff(beats, axis=0).max(axis=0)
-
-
-def both(milliseconds):
-    return f"{milliseconds[0]:4.0f} ms ({milliseconds[1]:3.0f})"
-
-
-def at_rest(user):
-    return user.session.race.complete and all(pane.settled for pane in user.panes())
-
-
 def play_from_the_start(user):
     """The race's scene is opened, and played at once."""
     frames = []
@@ -87,18 +54,18 @@ def play_from_the_start(user):
         user.playback.seek(0)
         user.playback.play()
 
-    opening = longest_wait(begin, lambda: user.session.ready and user.pane("loss").settled)
+    opening = longest_wait(begin, lambda: user.session.ready and not pacer().busy)
     frames.clear()
     began = now()
-    wait = longest_wait(lambda: None, lambda: (now() - began)[0] > PLAYED_S)
-    seconds, busy = now() - began
-    rate = len(frames) / seconds
-    print(f"  {'open':16} longest wait {both(opening)}")
-    print(f"  {'play':16} longest wait {both(wait)}, {rate:.0f} frames a second", end="")
-    print(f" ({1000 * busy / len(frames):.1f} ms each)", flush=True)
+    wait = longest_wait(lambda: None, lambda: (now() - began)[0] > PLAYED_MS)
+    played = Span(*now() - began)
+    rate = 1000 * len(frames) / played.clock
+    print(f"  {'open':16} longest wait {opening}")
+    print(f"  {'play':16} longest wait {wait}, {rate:.0f} frames a second", end="")
+    print(f" ({played.processor / len(frames):.1f} ms each)", flush=True)
     user.playback.stop_at(user.scene.steps)
     longest_wait(lambda: None, lambda: at_rest(user))
-    return rate >= FRAMES_A_SECOND and max(opening[0], wait[0]) <= WAIT_MS
+    return rate >= FRAMES_A_SECOND and max(opening.clock, wait.clock) <= ANSWER_MS
 
 
 def edits(user):
@@ -115,21 +82,27 @@ def edits(user):
 
 
 def time_edit(user, title, action):
-    """The first result is the first drawing of the edited scene's losses."""
+    """The first result is the first painting of the window with the edited scene's losses."""
     pane = user.pane("loss")
     drawn = []
+    shown = []
 
     def note():
         if pane.figure.scene is user.scene:
-            drawn.append(now())
+            drawn.append(True)
+
+    def done():
+        if drawn and not pacer().busy:
+            shown.append(now())
+        return shown and at_rest(user)
 
     pane.drawn.connect(note)
     began = now()
-    wait = longest_wait(action, lambda: drawn and at_rest(user))
+    wait = longest_wait(action, done)
     pane.drawn.disconnect(note)
-    first = 1000 * (drawn[0] - began)
-    print(f"  {title:16} longest wait {both(wait)}, first result {both(first)}", flush=True)
-    return first[0] <= FIRST_RESULT_MS and wait[0] <= WAIT_MS
+    first = Span(*shown[0] - began)
+    print(f"  {title:16} longest wait {wait}, first result {first}", flush=True)
+    return first.clock <= FIRST_RESULT_MS and wait.clock <= ANSWER_MS
 
 
 def measure(name, folder):

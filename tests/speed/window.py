@@ -15,7 +15,6 @@ from statistics import median
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from gdstudio.lesson.edits import with_run
 from gdstudio.lesson.library import problem_scene
@@ -43,7 +42,7 @@ SCENES = {
 def milliseconds(action):
     began = time.perf_counter()
     action()
-    QApplication.processEvents()
+    pump()
     return 1000 * (time.perf_counter() - began)
 
 
@@ -144,7 +143,7 @@ def switch_problem(user):
 
 def present(user):
     yield partial(user.command, "Present")
-    yield partial(user.command, "Present")
+    yield partial(user.command, "Leave the presentation")
 
 
 GESTURES = (play, drag_start, drag_rate, scrub_back, zoom, hover, resize, type_formula, layers, tabs, orbit)

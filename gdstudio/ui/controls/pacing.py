@@ -60,6 +60,11 @@ class Pacer(QObject):
         self._drawing[steps] = _Chore(widget, steps())
         self._timer.start()
 
+    def finish(self) -> None:
+        """For a picture that must be on the screen at once."""
+        self._overtaken = True
+        self._take_turn()
+
     def _take_turn(self) -> None:
         deadline = time.perf_counter() + _TURN_S
         while self._overtaken or time.perf_counter() < deadline:

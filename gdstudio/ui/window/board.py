@@ -84,7 +84,7 @@ class Board(QFrame):
         if not has_panels(self._session.scene):
             self.restore_room()
             return
-        names = [card.pane.name for card in self.cards[1:]]
+        names = [card.pane_name for card in self.cards[1:]]
         if "fit" in names and not self._usual_states:
             self._usual_states = {each: each.saveState() for each in (self._halves, self._side)}
             _divide(self._halves, _EVEN_HALVES)

@@ -1,0 +1,70 @@
+"""A new picture is prepared over several turns of the event loop, and the screen never shows a part of it."""
+
+import pytest
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from gdstudio.lesson.edits import with_run
+from gdstudio.ui.controls import pacing
+from gdstudio.ui.controls.pacing import pacer
+from tests.driver import pump
+
+
+class Screen(QObject):
+    """Notes what all the panes hold whenever one of them is painted."""
+
+    def __init__(self, user):
+        super().__init__(user.window)
+        self.pictures = []
+        self._drawn = {}
+        for pane in user.panes():
+            pane.viewport().installEventFilter(self)
+            pane.drawn.connect(lambda pane=pane: self._drawn.update({pane.name: pane.figure.scene}))
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.pictures.append(dict(self._drawn))
+        return False
+
+
+@pytest.fixture
+def user(studio, monkeypatch):
+    """On a machine so slow that each step takes a whole turn."""
+    user = studio("schedules", scene=2)
+    user.settle()
+    monkeypatch.setattr(pacing, "_TURN_S", 0.0001)
+    return user
+
+
+def test_no_pane_is_painted_before_all_show_the_edit(user):
+    screen = Screen(user)
+    user.session.edit(with_run(user.scene, 0, rate=0.0123))
+    QApplication.processEvents()
+    assert screen.pictures == []
+    pump()
+    assert screen.pictures[0] == {pane.name: user.scene for pane in user.panes()}
+
+
+def test_edits_that_never_pause_still_reach_the_screen(user):
+    screen = Screen(user)
+    for count in range(1, 60):
+        user.session.edit(with_run(user.scene, 0, rate=count / 1000))
+        QApplication.processEvents()
+        pacer().findChild(QTimer).timeout.emit()
+    assert len(screen.pictures) > 10
+
+
+def test_a_window_that_is_resized_meanwhile_has_all_its_panes(user):
+    names = {pane.name for pane in user.panes()}
+    user.window.set_theme("dark")
+    assert {pane.name for pane in user.panes()} < names
+    user.window.resize(1100, 800)
+    assert {pane.name for pane in user.panes()} == names
+
+
+def test_a_picture_that_cannot_wait_is_finished_at_once(user):
+    screen = Screen(user)
+    user.session.edit(with_run(user.scene, 0, rate=0.0123))
+    user.window.repaint()
+    pacer().finish()
+    assert screen.pictures[0]["contour"] is user.scene
