@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from gdstudio.common.i18n import _
 from gdstudio.plotting.look import Look, Theme
 from gdstudio.session.session import Session
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.widgets import tool_button
 from gdstudio.ui.window.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.awake import keep_awake
@@ -191,6 +192,7 @@ class Presentation(QObject):
         if self.console and self.console.isVisible():
             self.console.hide()
             self._window.repaint()
+            pacer().finish()
 
     def _settle(self) -> None:
         if self._circumstances() != self._built_for:

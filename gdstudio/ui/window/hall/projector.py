@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from gdstudio.common.i18n import _
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.widgets import column
 
 
@@ -15,6 +16,7 @@ class Projector(QWidget):
 
     def __init__(self, picture: QWidget, main: QWidget, leave: Callable[[], object]) -> None:
         super().__init__()
+        pacer().pace(self)
         self.setObjectName("projector")
         self.setWindowTitle(_("Presentation") + " – Gradient Descent Studio")
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
