@@ -44,6 +44,8 @@ def quoted_names(scene: Scene) -> list[str]:
 def _latex(value: float) -> str:
     mantissa, exponent = numeral(value, _DIGITS)
     written = with_decimal_mark(mantissa).replace(",", "{,}")
+    if value < 0:
+        written = "{" + written + "}"  # or the minus would be spaced as a subtraction
     return written if exponent is None else rf"{written} \cdot 10^{{{exponent}}}"
 
 

@@ -18,7 +18,7 @@ _SCENE_KEYS = {*SCENE_KEYS, *_WORD_KEYS, "problem", "clock", "record_every", "sp
 _RUN_KEYS = {*RUN_KEYS, "name", "color", "hidden", "ghost"}
 _TASK_KEYS = "kind", "run", "step", "marks", "choices", "tolerance", "free"
 _VIEW_KEYS = (
-    *("plane", "directions", "range", "zoom", "levels", "colors", "log_height", "orbit", "ring", "residuals"),
+    *("plane", "directions", "range", "levels", "colors", "log_height", "orbit", "ring", "residuals"),
     *("upper", "loss_axis", "selected"),
 )
 _PICTURES = "contour", "surface", "fit"

@@ -137,7 +137,7 @@ class AnswerPanel(QWidget):
         if not homework.given:
             return f"{self._instruction(task)} {marks}", None
         if task.kind == "goal":
-            return f"{self._instruction(task)} {_('Checking…')}", None
+            return self._instruction(task) + " " + _("Checking…"), None
         noted = _("Your answer is noted. You can still change it.")
         return f"{precision_words(task)} {noted}" if task.kind == "number" else noted, None
 

@@ -166,10 +166,10 @@ class HomeworkView(QWidget):
         else:
             words = _("Every task has an answer.")
         if homework.is_handed_in:
-            return f"{words} {_('Your hand-in is saved.')}"
+            return words + " " + _("Your hand-in is saved.")
         if homework.has_handed_in:
-            return f"{words} {_('Your answers have changed, so save the hand-in again.')}"
-        return words if homework.fault else f"{words} {_('Your work is kept on this computer.')}"
+            return words + " " + _("Your answers have changed, so save the hand-in again.")
+        return words if homework.fault else words + " " + _("Your work is kept on this computer.")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._side.setFixedWidth(side_width(self.width()))
