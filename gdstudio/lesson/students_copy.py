@@ -13,13 +13,15 @@ from gdstudio.lesson.task import Task
 from gdstudio.lesson.values import Part
 from gdstudio.lesson.view import View
 
+_LESSON_KEYS = "title", "rate_symbol"
 _WORD_KEYS = "title", "notes", "question"
 _SCENE_KEYS = {*SCENE_KEYS, *_WORD_KEYS, "problem", "clock", "record_every", "speed"}
 _RUN_KEYS = {*RUN_KEYS, "name", "color", "hidden", "ghost"}
 _TASK_KEYS = "kind", "run", "step", "marks", "choices", "tolerance", "free"
 _VIEW_KEYS = (
     *("plane", "directions", "range", "levels", "colors", "log_height", "orbit", "ring", "residuals"),
-    *("upper", "loss_axis", "selected"),
+    *("upper", "loss_axis", "selected", "equal_units", "titles", "keep_levels", "level_labels"),
+    *("loss_from", "loss_to"),
 )
 _PICTURES = "contour", "surface", "fit"
 _PLOTS = "loss", "accuracy", "rate", "gradient_norm"
@@ -35,7 +37,8 @@ def check_assignable(lesson: Lesson) -> None:
 def students_copy(lesson: Lesson) -> Lesson:
     """It remembers none of the lines that the teacher typed, so it is saved without their comments."""
     check_assignable(lesson)
-    return Lesson.of(title=lesson.title, assignment=identity(lesson), scene=list(map(_scene, lesson.scene)))
+    scenes = [_scene(scene) for scene in lesson.scene]
+    return Lesson.of(**_kept(lesson, _LESSON_KEYS), assignment=identity(lesson), scene=scenes)
 
 
 def _kept(part: Part, keys: Iterable[str]) -> dict[str, Any]:
@@ -94,6 +97,7 @@ def _view(scene: Scene, task: Task | None, runs: list[Run]) -> View:
         main=main,
         lower=view.lower if view.lower in _PLOTS else "rate",
         panes=panes,
+        omit=("loss", "verdict") if is_held else view.omit,
         # An arrow points at where the run goes, and is labelled with the numbers that take it there.
         layers=() if task and task.kind in ("number", "point") else view.layers,
         mark=[mark for mark in view.mark if mark.early],

@@ -5,13 +5,17 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdstudio import api
 from gdstudio.analysis.tasks.checking import check
+from gdstudio.figures.spoken import spoken
 from gdstudio.lesson.copy_file import writing_copy
 from gdstudio.lesson.files.reading import parse_lesson
 from gdstudio.lesson.hand_in import HandIn, read_hand_in, write_hand_in
+from gdstudio.lesson.model import Lesson
+from gdstudio.lesson.students_copy import students_copy
 from gdstudio.session.probe import Probe
 from gdstudio.work.progress import finish
 from tests.homework.classroom import answer, hand_in, replying, saving_as, sign_in
 from tests.homework.lessons import WEEK
+from tests.scenes import FIVE_POINTS, scene
 
 Button = QMessageBox.StandardButton
 RATE = {"settings": {"run.1.rate": 0.25}}
@@ -88,8 +92,8 @@ def test_work_is_there_for_the_next_sitting_though_the_window_was_never_closed(s
     later.enter("student", " S0417", finish=False)
     assert "4 of 4" in later.find("kept work").text()
     later.key("Return")
-    for scene in (5, 5, 4, 3, 2, 5):
-        later.press(f"task {scene}")
+    for number in (5, 5, 4, 3, 2, 5):
+        later.press(f"task {number}")
     assert later.scene.run[0].rate == 0.25
     later.press("task 4")
     assert float(later.find("point 2").text()) == pytest.approx(-1, abs=0.03)
@@ -172,9 +176,9 @@ def test_a_computer_that_cannot_keep_work_says_so_and_asks_before_closing(studio
     assert responses(window) == {3: {"choice": 2}}
 
 
-@pytest.mark.parametrize("scene", [2, 3, 4])
-def test_the_race_is_not_played_or_read_where_that_would_answer(student, scene):
-    student.press(f"task {scene}")
+@pytest.mark.parametrize("number", [2, 3, 4])
+def test_the_race_is_not_played_or_read_where_that_would_answer(student, number):
+    student.press(f"task {number}")
     student.key("Space", "End", "Right", "R")
     student.settle()
     student.hover("contour", student.pane("contour").viewport().rect().center())
@@ -184,6 +188,18 @@ def test_the_race_is_not_played_or_read_where_that_would_answer(student, scene):
     assert Probe.of(student.session).place is None
     assert {pane.name for pane in student.panes()} == {"contour", "legend"}
     assert not student.find("transport")
+
+
+def test_a_fit_does_not_tell_the_loss_that_is_asked_for(studio):
+    asked = scene(problem=FIVE_POINTS, task={"kind": "number", "value": "loss", "step": 0})
+    loss = "8.4"  # the residuals are 0, 1, 1, 2 and 6
+    teacher = studio(asked, study=False)
+    teacher.settle()
+    assert loss in " ".join(teacher.pane("fit").figure.caption(0, 0))
+    window = studio(students_copy(Lesson.of(scene=[asked])), student="a")
+    window.settle()
+    assert loss not in " ".join(window.pane("fit").figure.caption(0, 0))
+    assert not [name for name in ("contour", "fit", "legend") if loss in spoken(name, window.session.snapshot, 0)]
 
 
 def test_only_free_settings_change(student):

@@ -79,6 +79,11 @@ def test_every_lesson_of_the_course_has_a_copy_that_sets_the_same_work(name):
         assert not own.answer
 
 
+def test_the_copy_keeps_the_teachers_notation():
+    lesson = parse_lesson(WEEK.replace("format = 2", 'format = 2\nrate_symbol = "η"'))
+    assert students_copy(lesson).rate_symbol == lesson.rate_symbol != parse_lesson(WEEK).rate_symbol
+
+
 def test_the_copy_needs_no_data_file(tmp_path):
     table = tmp_path / "rows.csv"
     table.write_text("size,price\n1,2\n2,4.5\n3,6\n", encoding="utf-8")

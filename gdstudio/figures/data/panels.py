@@ -222,6 +222,8 @@ class PanelFigure(LearnedFigure):
             names = [name for name in (ACCURACIES, VALIDATION_ACCURACIES) if name in metrics]
             return [percent_text(metrics[name][record]) for name in names]
         series = [history.losses, *([metrics[VALIDATION_LOSSES]] if VALIDATION_LOSSES in metrics else [])]
+        if self.snapshot.withholds_readings:
+            return ["–"] * len(series)
         return [number_text(losses[record], 3) for losses in series]
 
     def _name_width(self, size: float) -> float:

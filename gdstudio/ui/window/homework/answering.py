@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gdstudio.common.errors import InputError
@@ -107,9 +106,8 @@ class AnswerPanel(QWidget):
         self._form = self._form_for(task) if task else None
         if self._form:
             self._layout.insertWidget(0, self._form)
-            self._form.show()
-            inside = [each for each in self._form.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
-            put_in_tab_order([self, self._form, *inside])
+            put_in_tab_order([self, self._form, *self._form.findChildren(ChoiceButton)])
+            self._form.show()  # a form of rows builds them now, and puts them after itself
 
     def _form_for(self, task: Task) -> QWidget:
         match task.kind:
