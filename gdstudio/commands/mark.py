@@ -10,6 +10,7 @@ from gdstudio.analysis.marking.marks import Marks
 from gdstudio.commands.arguments import add_format
 from gdstudio.commands.progress import with_progress
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import set_rate_symbol
 from gdstudio.export.marks.gradebook import write_marks
 from gdstudio.export.marks.words import passed_over_text
 from gdstudio.lesson.files.reading import read_lesson
@@ -28,7 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> None:
     path = locate(arguments.lesson)
-    marks = with_progress(marking(read_lesson(path), arguments.hand_ins, path))
+    lesson = read_lesson(path)
+    set_rate_symbol(lesson.rate_symbol)
+    marks = with_progress(marking(lesson, arguments.hand_ins, path))
     if arguments.format == "csv":
         write_marks(sys.stdout, marks)
     elif arguments.format == "json":

@@ -9,6 +9,7 @@ from gdstudio.commands.export import start_drawing
 from gdstudio.commands.progress import with_progress
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import set_rate_symbol
 from gdstudio.export.writing import check_suffix
 from gdstudio.lesson.class_list import listed_ids, numbered_ids
 
@@ -29,6 +30,7 @@ def execute(arguments: argparse.Namespace) -> None:
         raise InputError(_("The answer key needs a file of its own."))
     lesson = load(arguments.lesson)
     check_markable(lesson)
+    set_rate_symbol(lesson.rate_symbol)
     students = _listed(arguments.students) if arguments.students else numbered_ids(arguments.count)
     start_drawing()
     from gdstudio.export.marks.variants import writing_key, writing_variants

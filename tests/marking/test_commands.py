@@ -123,6 +123,14 @@ def test_the_keys_way_to_a_goal_reaches_it(tmp_path):
         assert final_loss(who, float(way.split()[0].rstrip("."))) <= 0.001
 
 
+def test_paper_has_the_lessons_symbol_for_the_rate(tmp_path):
+    lesson = folder_of(tmp_path, {"l.gdlesson": f'rate_symbol = "eta"{TEXT}'.encode()}) / "l.gdlesson"
+    assert main(["print", str(lesson), str(tmp_path / "v.pdf"), str(tmp_path / "k.pdf"), "--count", "1"]) == 0
+    text = pdf_text(tmp_path / "v.pdf")
+    assert "η₀ = 0.01" in text
+    assert "μ" not in text
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 
 from gdstudio import api
 from gdstudio.analysis.marking.attempts import own_curves
+from gdstudio.common.notation import rate_symbol
 from gdstudio.lesson.files.reading import parse_lesson
 from gdstudio.lesson.slide import Slide
 from gdstudio.ui.window.marks.marks_window import MarksWindow
@@ -187,6 +188,28 @@ def test_marking_shows_progress_and_can_be_cancelled(studio, tmp_path, monkeypat
     user.press("Cancel")
     user.until(lambda: not user.session.jobs.busy)
     assert not user.window.findChild(MarksWindow)
+
+
+def test_a_replay_keeps_the_lessons_symbol_for_the_rate(studio, tmp_path):
+    user = studio(LESSON.but(rate_symbol="η"))
+    drop(user, folder_of(tmp_path / "in", FILES))
+    window = opened(user, MarksWindow)
+    user.press("replay")
+    assert "η₀" in str(opened(user, ReplayWindow).watching.session.document.lesson.scene[-1].notes)
+    assert rate_symbol() == "η"
+    user.window.files.new()
+    pump()
+    assert not user.window.findChild(ReplayWindow)
+    window.close()
+
+
+def test_names_wait_while_a_class_is_watching(studio, tmp_path):
+    user = studio(LESSON, present=True)
+    drop(user, folder_of(tmp_path / "in", FILES))
+    user.until(lambda: user.find("Show the marks"))
+    assert not user.window.findChild(MarksWindow)
+    user.press("Show the marks")
+    opened(user, MarksWindow).close()
 
 
 def test_a_drop_that_cannot_be_marked_says_why(studio, tmp_path):

@@ -3,6 +3,7 @@
 from gdstudio.analysis.marking.marks import Mark, Marks
 from gdstudio.analysis.tasks.checking import Response, task_of
 from gdstudio.common.i18n import _
+from gdstudio.common.notation import noted
 from gdstudio.common.numerals import listed, number_text
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.schedules import SCHEDULES
@@ -43,8 +44,9 @@ def settings_parts(tried: Scene, *, brief: bool = False) -> list[str]:
     for name, setting in shown.items():
         if isinstance(setting, Setting):
             label = setting.label.removeprefix(own_prefix)
-            if brief and label.endswith(f" {setting.key.symbol}"):
-                label = setting.key.symbol
+            symbol = noted(setting.key.symbol)
+            if brief and label.endswith(f" {symbol}"):
+                label = symbol
             parts.append(f"{label} = {number_text(setting.value, 3 if brief else 2 * _DIGITS)}")
         elif not name.endswith("start"):
             parts.append(_method_title(tried, name))

@@ -41,11 +41,20 @@ class Marking:
 
     def mark(self, paths: Sequence[Path]) -> None:
         work = partial(marking, self._lesson, paths, self._session.document.path)
-        self._banners.run(_("Marking the hand-ins…"), work, self._show)
+        self._banners.run(_("Marking the hand-ins…"), work, self._offer)
+
+    def _offer(self, marks: Marks) -> None:
+        """Names do not come up unasked in front of a class."""
+        if self._session.presenting:
+            self._banners.ask(_("The hand-ins are marked."), {_("Show the marks"): partial(self._show, marks)})
+        else:
+            self._show(marks)
 
     def _show(self, marks: Marks) -> None:
         look = Look(self._banners.look.theme)
-        MarksWindow(marks, look, self._session.jobs, self._files, self._window).show()
+        window = MarksWindow(marks, look, self._session.jobs, self._files, self._window)
+        self._session.renotated.connect(window.close_children)  # a replay would bring the old symbol back
+        window.show()
 
     def print_variants(self) -> None:
         look = Look(self._banners.look.theme)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from gdstudio.common.notation import rate_symbol
 from gdstudio.lesson.model import Lesson
 from gdstudio.plotting.look import Look
 from gdstudio.session.document import Document
@@ -25,7 +26,8 @@ class Watching(QWidget):
 
     def __init__(self, lesson: Lesson, index: int, window: SideWindow, switches: Sequence[QWidget] = ()) -> None:
         super().__init__(window)
-        document = Document(lesson)
+        # The symbol is one setting for all windows, which a session would else take from its own lesson.
+        document = Document(lesson.but(rate_symbol=rate_symbol()))
         document.index = index
         self.session = Session(document, self)
         self.session.set_presenting(True)

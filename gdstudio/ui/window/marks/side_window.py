@@ -37,6 +37,10 @@ class SideWindow(QFrame):
     def tell_written(self, path: Path) -> None:
         self.banners.tell(_("{name} is ready.").format(name=path.name))
 
+    def close_children(self) -> None:
+        for window in self.findChildren(SideWindow, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            window.close()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.banners.arrange()
 
@@ -44,7 +48,6 @@ class SideWindow(QFrame):
         if not may_abandon_exports(self):
             event.ignore()
             return
-        for window in self.findChildren(SideWindow, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            window.close()
+        self.close_children()
         for banner in list(self.banners.shown):
             banner.dismiss()
