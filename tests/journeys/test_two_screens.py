@@ -290,3 +290,14 @@ def test_slides_take_one_click_and_have_their_notes_their_preview_and_the_pen(ha
     assert user.session.document.index == 2
     user.key("Left")
     assert user.session.document.index == 1
+
+
+def test_a_pinch_on_the_mirror_zooms_the_rooms_picture(hall):
+    user = hall()
+    contour = shown(room(user), "contour pane")
+    settle(user)
+    before = np.ptp(contour.figure.frame.x.span)
+    start = user.scene.start
+    Fingers().pinch(user.find("mirror"), on_mirror(user, contour, place_of(contour, 0, 0)), 30, 60)
+    assert np.ptp(contour.figure.frame.x.span) == pytest.approx(before / 2, rel=0.12)
+    assert user.scene.start == start

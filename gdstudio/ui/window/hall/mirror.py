@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
+    QPointingDevice,
     QRegion,
     QResizeEvent,
     QTransform,
@@ -20,6 +21,7 @@ from gdstudio.common.i18n import _
 from gdstudio.plotting.look import Look, shade
 from gdstudio.plotting.painting import reports_errors
 from gdstudio.plotting.text import draw_text
+from gdstudio.ui.panes.pinch import listen_for_pinches, read_pinch
 from gdstudio.ui.window.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.glass import Glass
 
@@ -55,6 +57,7 @@ class Mirror(QWidget):
         self._soon.timeout.connect(self._renew)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._reduce)
+        listen_for_pinches(self)
         glass.repainted.connect(self._note)
         blank.changed.connect(self._follow_blank)
 
@@ -170,9 +173,11 @@ class Mirror(QWidget):
         QApplication.sendEvent(widget, QWheelEvent(place, on_screen, *turn, event.phase(), event.inverted()))
 
     def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QNativeGestureEvent):
+        """Any pinch is passed on as a trackpad's."""
+        pinch = read_pinch(event, self)
+        if pinch is None:
             return super().event(event)
-        widget, place, on_screen = self._aim(event.position())
-        kind = event.gestureType(), event.pointingDevice(), event.fingerCount()
-        passed = QNativeGestureEvent(*kind, place, place, on_screen, event.value(), event.delta())
-        return QApplication.sendEvent(widget, passed)
+        widget, place, on_screen = self._aim(pinch.centre)
+        kind = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice(), 2
+        QApplication.sendEvent(widget, QNativeGestureEvent(*kind, place, place, on_screen, pinch.factor - 1, QPointF()))
+        return True
