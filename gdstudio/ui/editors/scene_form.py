@@ -37,7 +37,7 @@ class SceneForm(Form):
     def _fold_for_the_room(self) -> None:
         """A presentation may end with this form on the projector."""
         if self.session.presenting:
-            self._unfolded.clear()
+            self._unfolded.discard("speaker_notes")
 
     def shape(self) -> Hashable:
         return self.scene.is_slide
