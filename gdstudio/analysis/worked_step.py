@@ -170,7 +170,10 @@ class _WorkedStep:
         rows = self.update.batch[0]
         if len(rows) > _ROWS_NAMED_UP_TO:
             return ngettext("batch of {count} row", "batch of {count} rows", len(rows)).format(count=len(rows))
-        numbers = ", ".join(map(str, sorted(rows + 1)))
+        predictor = self.track.objective.predictor
+        assert predictor is not None
+        # A batch counts along the training rows, and the reader along the whole table.
+        numbers = ", ".join(map(str, sorted(predictor.dataset.training_rows[rows] + 1)))
         return ngettext("batch: row {rows}", "batch: rows {rows}", len(rows)).format(rows=numbers)
 
     def _clipped(self, gradient: Array) -> Array:
