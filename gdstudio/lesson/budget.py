@@ -23,12 +23,11 @@ def with_epochs(scene: Scene, epochs: int) -> Scene:
 
 def with_whole_schedules(before: Scene, after: Scene) -> Scene:
     """`after`, given in epochs if the edit would otherwise stop a run's schedule before its end."""
-    if not _cuts_a_schedule(after) or _cuts_a_schedule(before):
+    was_so = _needs_epochs(before) and before.clock == after.clock
+    if was_so or not _needs_epochs(after):
         return after
     return with_epochs(after, max(1, after.steps // after.timeline.ticks_per_epoch))
 
 
-def _cuts_a_schedule(scene: Scene) -> bool:
-    if scene.epochs:
-        return False
-    return any(plan.horizon and not scene.timeline.keeps_pace(run) for run, plan in enumerate(scene.plans))
+def _needs_epochs(scene: Scene) -> bool:
+    return scene.clock != "steps" and scene.epochs_would_cut_a_schedule

@@ -105,6 +105,11 @@ class Run(Part):
         """Whether it has a line search, which needs the exact gradient."""
         return searches(self.phases)
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether a schedule of its own has a T."""
+        return any(uses_horizon(phase.schedule) for phase in self.phases)
+
     @cached_property
     def phases(self) -> tuple[Phase, ...]:
         phases = [Phase(0, self.rate, self.schedule)]
@@ -206,11 +211,18 @@ class Scene(Part):
 
     @cached_property
     def timeline(self) -> Timeline:
-        """Unless the scene says otherwise, runs with different batches race on epochs."""
+        """Unless the scene says otherwise, runs with different batches race on epochs, if their schedules allow."""
         updates = tuple(map(self._updates_per_epoch, self.run))
-        usual = "epochs" if self.epochs or len(set(updates)) > 1 else "steps"
+        suits_epochs = len(set(updates)) > 1 and not self.epochs_would_cut_a_schedule
+        usual = "epochs" if self.epochs or suits_epochs else "steps"
         counts_epochs = bool(self.problem.rows) and (self.clock or usual) == "epochs"
         return Timeline(self.steps, updates, counts_epochs)
+
+    @property
+    def epochs_would_cut_a_schedule(self) -> bool:
+        """Given in steps and shown on epochs, a run with a larger batch stops before its schedule's T."""
+        most = max(map(self._updates_per_epoch, self.run))
+        return not self.epochs and any(run.is_timed and self._updates_per_epoch(run) < most for run in self.run)
 
     def _batch(self, run: Run) -> int | None:
         batch = run.batch or self.batch
@@ -227,12 +239,11 @@ class Scene(Part):
     def plan(self, run: Run) -> Plan:
         start = run.start or self.start_point
         # Without T in any schedule, a longer race is the same plan, and so continues what was computed.
-        timed = any(uses_horizon(phase.schedule) for phase in run.phases)
         return Plan(
             start=start,
             optimizer=run.optimizer,
             phases=run.phases,
-            horizon=self._horizon(run) if timed else 0,
+            horizon=self._horizon(run) if run.is_timed else 0,
             noise=self.noise if run.noise is None else run.noise,
             batch=self._batch(run),
             shuffle=self.shuffle,
