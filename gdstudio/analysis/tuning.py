@@ -10,6 +10,7 @@ from gdstudio.analysis.defaults.rescaling import scale_of, usable_rate
 from gdstudio.analysis.ensembles.stepping import Ends, Goal, run_alone, run_ensemble
 from gdstudio.analysis.ensembles.variants import VariablePlan, is_random, reseeded, shuffles
 from gdstudio.analysis.landscape.survey import Landscape, whole_landscape
+from gdstudio.analysis.reached_wells import with_reached_wells
 from gdstudio.analysis.verdicts.escape import escape_level, is_bottomless, track_escapes
 from gdstudio.analysis.verdicts.lower_ground import known_lowest
 from gdstudio.analysis.verdicts.scores import target_loss
@@ -78,6 +79,11 @@ def tune(scene: Scene) -> Work[Tuning]:
 
 def _tune(scene: Scene) -> Work[Tuning]:
     landscape = whole_landscape(scene)
+    if landscape:
+        # As on the scoreboard, a well that only a run has found may set the target.
+        race = scene.shown_race()
+        yield from stage(race.completing(), 0, 0)
+        landscape = with_reached_wells(landscape, race)
     runs = [index for index, run in enumerate(scene.run) if not run.ghost]
     objective = scene.problem.objective
     trials, seeds = _network_effort(scene, runs) if objective.vector else _effort(scene, runs)

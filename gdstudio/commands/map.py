@@ -20,6 +20,7 @@ from gdstudio.export.writing import exporting
 from gdstudio.lesson.edits import with_view
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import run_settings
+from gdstudio.session.snapshot import Snapshot
 
 MAX_CELLS = 4096
 MAX_WORK = 10**12  # cells × steps × rows: hours
@@ -59,6 +60,10 @@ def execute(arguments: argparse.Namespace) -> None:
         shot = Shot(scene, ("map",), size=_PICTURE_SIZE, cells=request.axes[0].count)
         with_progress(exporting(shot, path))
         return
+    raced = Snapshot.finished(scene)
+    board = raced.scoreboard(scene.steps)
+    assert board is not None
+    request = map_request(scene, run, cells=cells, exact=exact, landscape=raced.whole_landscape, target=board.target)
     with replacing(path) as scratch:
         writers[suffix](with_progress(outcome_map(request, previews=False)), scratch)
 

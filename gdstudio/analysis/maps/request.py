@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gdstudio.analysis.ensembles.variants import START, VariablePlan
-from gdstudio.analysis.landscape.survey import Landscape, Minimum, landscape_of, whole_landscape
+from gdstudio.analysis.landscape.survey import Landscape, Minimum, whole_landscape
 from gdstudio.analysis.verdicts.escape import escape_level
 from gdstudio.analysis.verdicts.lower_ground import known_lowest
 from gdstudio.analysis.verdicts.scores import TARGET_SHARE, target_loss
@@ -73,6 +73,8 @@ class MapRequest:
     scale: tuple[float, ...]
     # A run that ends below this loss, and not in a well, has escaped.
     escape_level: float
+    # The landscape's ranges, if there is one.
+    view: tuple[Span, Span] | None = field(compare=False)
 
     @property
     def over_starts(self) -> bool:
@@ -89,11 +91,22 @@ class MapRequest:
 
 
 def map_request(
-    scene: Scene, run: int, ranges: Sequence[Span] | None = None, cells: int = CELLS, *, exact: bool = False
+    scene: Scene,
+    run: int,
+    ranges: Sequence[Span] | None = None,
+    cells: int = CELLS,
+    *,
+    exact: bool = False,
+    landscape: Landscape | None = None,
+    target: float | None = None,
 ) -> MapRequest:
-    """The map that `scene.view.map` asks for. Unless `exact`, a costly one gets fewer than `cells` on a side."""
+    """The map that `scene.view.map` asks for. Unless `exact`, a costly one gets fewer than `cells` on a side.
+
+    A finished race knows more than a survey does: its `landscape` has the wells that the runs found, and its `target`
+    is the scoreboard's.
+    """
     objective = scene.problem.objective
-    landscape = whole_landscape(scene)
+    landscape = landscape or whole_landscape(scene)
     variable_plan = VariablePlan.of(scene, run)
     steps = scene.timeline.length(run)
     settings = run_settings(scene, run)
@@ -115,10 +128,12 @@ def map_request(
     variable_plan = variable_plan.but({axis.name: 0.0 for axis in axes})
     minima = landscape.minima if landscape else ()
     scale = landscape.size if landscape else ()
-    target = _target(scene, landscape, over_starts=not names)
+    if target is None or not names:
+        target = _target(scene, landscape, over_starts=not names)
     # With no minimum to miss, nearly every run escapes, and the map shows how quickly.
     level = escape_level(landscape, scene.plans[run].start) if minima else -math.inf
-    return MapRequest(objective, variable_plan, steps, tuple(axes), target, minima, scale, level)
+    view = landscape.ranges if landscape else None
+    return MapRequest(objective, variable_plan, steps, tuple(axes), target, minima, scale, level, view)
 
 
 def _target(scene: Scene, landscape: Landscape | None, *, over_starts: bool) -> float:
@@ -157,7 +172,7 @@ def adopt(scene: Scene, run: int, request: MapRequest, x: float, y: float) -> Sc
     values = list(request.cell_at(x, y).values())
     if request.over_starts:
         if not scene.view.range:
-            scene = with_view(scene, range=landscape_of(scene).ranges)
+            scene = with_view(scene, range=request.view)
         return with_run(scene, run, start=values) if scene.run[run].start else scene.but(start=values)
     for axis, value in zip(request.axes, values, strict=True):
         scene = run_settings(scene, run)[axis.name].apply(value)

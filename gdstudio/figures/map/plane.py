@@ -86,7 +86,22 @@ class MapPlane(PlotFigure):
         from gdstudio.analysis.maps.request import CELLS, map_request
 
         ranges = self._ground.ranges if self._ground else None
-        return map_request(self.scene, self.scene.selected, ranges, self.cells or CELLS, exact=bool(self.cells))
+        return map_request(
+            self.scene,
+            self.scene.selected,
+            ranges,
+            self.cells or CELLS,
+            exact=bool(self.cells),
+            landscape=self.snapshot.whole_landscape,
+            target=self._scoreboard_target(),
+        )
+
+    def _scoreboard_target(self) -> float | None:
+        """It may move with every run, so a map that does not show it is spared being made again."""
+        if self.scene.view.map.measure != "speed" or self.snapshot.reached < self.scene.steps:
+            return None
+        board = self.snapshot.scoreboard(self.scene.steps)
+        return board.target if board else None
 
     def computation(self) -> Computation["OutcomeMap"] | None:
         compute = self.snapshot.outcome_map
