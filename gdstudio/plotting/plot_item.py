@@ -1,6 +1,7 @@
 """pyqtgraph's plot, laid over a figure's frame: in a pane's scene, or out of sight for an export."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import pyqtgraph as pg
@@ -65,17 +66,26 @@ class ThemedPlotItem(pg.PlotItem):  # type: ignore[misc]
         if not self._shown or look != self._shown[1]:
             self._left.set_look(look)
             self._bottom.set_look(look)
+        same_place = self._differs_only_upwards(plot, look, pane)
         self._shown = plot, look, pane
         self._arranging = True
         try:
-            self._place(plot, look)
+            if not same_place:
+                self._place(plot, look)
             self._set_ranges(plot)
         finally:
             self._arranging = False
-        for axis in (self._left, self._bottom):
+        for axis in (self._left,) if same_place else (self._left, self._bottom):
             axis.set_room(pane, plot.frame)
             axis.set_grid_color(_grid_color(plot.grid, look))
             axis.label_for(plot.frame)
+
+    def _differs_only_upwards(self, plot: Plot, look: Look, pane: QRectF) -> bool:
+        """As at each move of a drag, which the level axis can then sit out."""
+        if not self._shown:
+            return False
+        frame = replace(plot.frame, y=self._shown[0].frame.y)
+        return (Plot(frame, plot.grid), look, pane) == self._shown
 
     def _place(self, plot: Plot, look: Look) -> None:
         rect = plot.frame.rect

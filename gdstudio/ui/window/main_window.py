@@ -114,7 +114,8 @@ class MainWindow(QMainWindow):
         document = self.session.document
         name = document.path.name if document.path else str(document.lesson.title) or _("New lesson")
         self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Gradient Descent Studio")
-        self.setWindowModified(document.modified)
+        if self.isWindowModified() != document.modified:  # each call is a message to the window system
+            self.setWindowModified(document.modified)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not (self._menus and self._menus.take_key(event)):
