@@ -228,15 +228,14 @@ def test_undo_takes_a_goals_settings_back_and_zooming_leaves_them(student):
 def test_the_keyboard_is_enough(studio, copy):
     window = studio(copy)
 
-    def tab_to(name):
-        for __ in range(40):
+    def tab_to(name, presses=5):
+        for __ in range(presses):
             window.key("Tab")
             if QApplication.focusWidget().objectName() == name:
                 return
         raise LookupError(name)
 
     window.key("A", "Return", "PgDown")
-    tab_to("response")
     window.key("1", "PgDown")
     tab_to("choice 2")
     window.key("Space", "PgDown")
@@ -244,7 +243,7 @@ def test_the_keyboard_is_enough(studio, copy):
     window.key("2", "Return", "PgDown")
     tab_to("free run.1.rate")
     window.key("0", ".", "2", "5", "Return")
-    tab_to("hand in")
+    tab_to("hand in", 8)
     assert responses(window) == {2: {"number": 1}, 3: {"choice": 2}, 4: {"point": [2, 2]}, 5: RATE}
 
 

@@ -87,6 +87,11 @@ class AnswerPanel(QWidget):
         homework.changed.connect(self._refresh)
         self._refresh()
 
+    def take_keyboard(self) -> None:
+        """A number can be typed at once. Otherwise the keys stay with the playback."""
+        holder = self._form if isinstance(self._form, _NumberEntry) else self.window()
+        holder.setFocus()
+
     def _refresh(self) -> None:
         session = self._session
         if session.document is not self._homework.document:  # it is about to be replaced

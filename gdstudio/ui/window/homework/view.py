@@ -48,8 +48,8 @@ class HomeworkView(QWidget):
         body.setStretch(1, 1)
         self._tasks = QWidget()
         layout = column(self._tasks)
-        layout.addWidget(self._header(look))
         layout.addLayout(body, 1)
+        layout.insertWidget(0, self._header(look))  # last, so that the Tab key comes to the task first
         self._sign_in = SignIn(self._desk, self._homework)
         self._sign_in.finished.connect(self._show_tasks)
         self._pages = QStackedLayout(self)
@@ -89,7 +89,8 @@ class HomeworkView(QWidget):
         layout.addWidget(self._title)
         layout.addWidget(Paragraphs(self._session, look, "notes"))
         layout.addWidget(question)
-        layout.addWidget(AnswerPanel(self._session, self._homework, look))
+        self._answering = AnswerPanel(self._session, self._homework, look)
+        layout.addWidget(self._answering)
         layout.addStretch(1)
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setObjectName("reading")
@@ -125,7 +126,7 @@ class HomeworkView(QWidget):
 
     def _show_tasks(self) -> None:
         self._pages.setCurrentWidget(self._tasks)
-        self.window().setFocus()
+        self._answering.take_keyboard()
 
     def _following(self) -> int | None:
         """The next scene's number; after the last, the first that is still open."""
@@ -158,6 +159,8 @@ class HomeworkView(QWidget):
         if homework.number != self._place:
             self._place = homework.number
             self._scroller.verticalScrollBar().setValue(0)
+            if self._tasks.isVisible():
+                self._answering.take_keyboard()
 
     def _standing_words(self) -> str:
         homework = self._homework
