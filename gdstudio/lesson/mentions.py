@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 MENTION = re.compile(r"\[(?P<mentioned>[^\[\]\n]+)\]\(run:(?P<run>[1-9]\d?)\)")
+_QUOTED_RUN = re.compile(r"@\{ *run\.(?P<run>\d\d?)\.")
 _BOLD = re.compile(r"(?<![\w*\\])\*\*(?P<name>[^*\[\]\n]+)\*\*(?![\w*])")
 _CODE = r"`[^`]*`+"
 _BOLD_OR_CODE = re.compile(f"{_CODE}|{_BOLD.pattern}")
@@ -36,4 +37,11 @@ def without_run_mentioned(text: str, removed: int) -> str:
             return match[0]
         return match["mentioned"] if run == removed else f"[{match['mentioned']}](run:{run - 1})"
 
-    return MENTION.sub(moved, text)
+    def requoted(match: re.Match[str]) -> str:
+        run = int(match["run"])
+        if run < removed:
+            return match[0]
+        # There is no run 0, so assigning objects to it, where another run's number would pass unseen.
+        return f"@{{run.{0 if run == removed else run - 1}."
+
+    return _QUOTED_RUN.sub(requoted, MENTION.sub(moved, text))

@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from PIL import Image
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdstudio import api
@@ -200,6 +201,17 @@ def test_a_fit_does_not_tell_the_loss_that_is_asked_for(studio):
     window.settle()
     assert loss not in " ".join(window.pane("fit").figure.caption(0, 0))
     assert not [name for name in ("contour", "fit", "legend") if loss in spoken(name, window.session.snapshot, 0)]
+
+
+def test_a_choice_on_a_slide_is_answered_like_any_other(studio, tmp_path):
+    Image.new("RGB", (30, 20), "red").save(tmp_path / "red.png")
+    text = '[[scene]]\npicture = "red.png"\ntask = { kind = "choice", choices = ["Red", "Blue"], correct = 1 }'
+    api.assign(parse_lesson(text, tmp_path), tmp_path / "copy.gdlesson")
+    (tmp_path / "red.png").unlink()
+    window = studio(tmp_path / "copy.gdlesson", student="a")
+    answer(window, 1, {"choice": 2})
+    assert window.scene.picture
+    assert responses(window) == {1: {"choice": 2}}
 
 
 def test_only_free_settings_change(student):

@@ -1,11 +1,13 @@
 import json
 import re
+from argparse import Namespace
 
 import pytest
 
 from gdstudio import api
 from gdstudio.analysis.tasks.variant_trials import trying_variants
 from gdstudio.cli import main
+from gdstudio.commands import show
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import set_language
 from gdstudio.lesson.assignment import identity, task_scenes
@@ -115,6 +117,11 @@ def test_run_gives_a_students_variant(teacher, capsys):
     assert main(["run", str(teacher), "--scene", "2", "--student", "S0417 ", "--format", "json"]) == 0
     points = json.loads(capsys.readouterr().out)["runs"][0]["points"]
     assert points[:2] == [[-1.24], [pytest.approx(-1.24 * (1 - 0.01 * 7))]]
+
+
+def test_the_window_gets_a_variant_that_cannot_be_saved_over_the_lesson(teacher):
+    document = show._document(teacher, 2, Namespace(student="s0417", step=None))
+    assert (document.scene.start, document.path) == ((-1.24,), None)
 
 
 def test_export_gives_a_students_variant(teacher, tmp_path):

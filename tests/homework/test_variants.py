@@ -5,9 +5,11 @@ import pytest
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import set_language
 from gdstudio.lesson.assignment import identity, variant
+from gdstudio.lesson.edits import remove_run
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
 from gdstudio.lesson.hand_in import HandIn, read_hand_in, write_hand_in
 from gdstudio.lesson.varying import drawn
+from tests.scenes import scene as small_scene
 
 LESSON = r"""
 format = 2
@@ -103,6 +105,14 @@ def test_other_work_is_another_assignment(old, new):
 def test_a_bad_vary_is_refused_with_its_cause(vary, cause):
     with pytest.raises(InputError, match=f"scene 1, vary.*{cause}"):
         changed('"constants.k" = [2, 20]', vary)
+
+
+def test_quotations_and_spans_follow_their_run_when_another_is_removed():
+    runs = {"rate": 0.1}, {"rate": 0.2}, {"rate": 0.3}
+    spans = {"run.1.rate": [0.1, 0.2], "run.3.rate": [0.3, 0.4]}
+    left = remove_run(small_scene(*runs, question="@{run.1.rate} or @{run.3.rate}?", vary=spans), 0)
+    assert left.vary == {"run.2.rate": (0.3, 0.4)}
+    assert str(left.question) == "@{run.0.rate} or @{run.2.rate}?"
 
 
 def test_a_hand_in_is_read_as_it_was_written(tmp_path):
