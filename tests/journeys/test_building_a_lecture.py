@@ -6,13 +6,14 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QModelIndex, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gdstudio import api, cli
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
 from gdstudio.lesson.library import lesson_names
 from gdstudio.ui.window.actions import MENUS, Command
-from tests.driver import pixels, pump
+from tests.driver import LEFT, pixels, pump
 from tests.lesson.test_slides import LESSON, RACE, encoded, with_picture
 
 RED = encoded(Image.new("RGB", (400, 300), "red"))
@@ -136,6 +137,17 @@ def test_scenes_are_moved_by_keys_and_by_dragging_and_undo_follows_them(studio):
     assert titles(driver) == [second, third, first, *rest]
     assert [scenes.item(row).text() for row in range(3)] == [f"1. {second}", f"2. {third}", f"3. {first}"]
     assert scenes.currentRow() == driver.session.document.index == 2
+
+
+def test_the_list_holds_still_until_a_click_is_over(studio):
+    driver = studio()
+    driver.tab("Scenes")
+    scenes = driver.find("scenes")
+    place = scenes.visualItemRect(scenes.item(2)).center()
+    QTest.mousePress(scenes.viewport(), LEFT, pos=place)
+    assert driver.session.document.index == 0
+    QTest.mouseRelease(scenes.viewport(), LEFT, pos=place)
+    assert driver.session.document.index == 2
 
 
 def test_scenes_are_inserted_from_a_built_in_lesson_and_from_a_file(studio, tmp_path, monkeypatch):

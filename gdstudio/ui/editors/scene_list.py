@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QToolButton
 
 from gdstudio.common.i18n import _
@@ -42,6 +43,41 @@ def move_scene(session: Session, by: int) -> None:
     edit_scenes(session, partial(scene_edits.move_scene, by=by))
 
 
+class _DraggableList(QListWidget):
+    """A row is chosen only once the mouse lets go of it.
+
+    Another scene's words can move the list under the pointer, which would make a drag of a click.
+    """
+
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self._held = False
+        self.currentRowChanged.connect(self._choose)
+
+    def _choose(self) -> None:
+        if not self._held:
+            self.chosen.emit(self.currentRow())
+
+    def _let_go(self) -> None:
+        self._held = False
+        self._choose()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held = True
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._let_go()
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        super().startDrag(actions)
+        self._let_go()
+
+
 class SceneList(Form):
     """The list of scenes, which can be dragged into another order, and the buttons that add to it."""
 
@@ -52,14 +88,13 @@ class SceneList(Form):
         self._title.setPlaceholderText(_("Lesson title"))
         self._title.textEdited.connect(self._retitle)
         self.add(self._title)
-        self._list = QListWidget()
+        self._list = _DraggableList()
         self._list.setObjectName("scenes")
         self._list.setAccessibleName(_("Scenes"))
         self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self._list.setFixedHeight(126)
-        self._list.currentRowChanged.connect(self.session.go_to)
+        self._list.chosen.connect(self._turn_to)
         self._list.model().rowsMoved.connect(self._follow_drag)
         self.add(self._list, self._fill)
         session = self.session
@@ -79,6 +114,10 @@ class SceneList(Form):
 
     def _button(self, name: str, text: str, edit: SceneEdit) -> QToolButton:
         return tool_button(self.look, name, text, partial(edit_scenes, self.session, edit))
+
+    def _turn_to(self, index: int) -> None:
+        if index != self.session.document.index:
+            self.session.go_to(index)
 
     def _insert(self) -> None:
         from gdstudio.ui.dialogs.scene_picker import ScenePicker
