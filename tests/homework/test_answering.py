@@ -1,3 +1,4 @@
+import base64
 import io
 import math
 
@@ -12,7 +13,6 @@ from gdstudio.lesson.copy_file import writing_copy
 from gdstudio.lesson.files.reading import parse_lesson
 from gdstudio.lesson.hand_in import HandIn, read_hand_in, write_hand_in
 from gdstudio.lesson.model import Lesson
-from gdstudio.lesson.picture import Picture
 from gdstudio.lesson.students_copy import students_copy
 from gdstudio.session.probe import Probe
 from gdstudio.work.progress import finish
@@ -208,11 +208,9 @@ def test_a_fit_does_not_tell_the_loss_that_is_asked_for(studio):
 def test_a_choice_on_a_slide_is_answered_like_any_other(studio, tmp_path):
     red = io.BytesIO()
     Image.new("RGB", (30, 20), "red").save(red, "PNG")
-    slide = {
-        "picture": Picture.of(red.getvalue()),
-        "task": {"kind": "choice", "choices": ["Red", "Blue"], "correct": 1},
-    }
-    api.assign(Lesson.of(scene=[slide]), tmp_path / "copy.gdlesson")
+    picture = f"data:image/png;base64,{base64.b64encode(red.getvalue()).decode()}"
+    text = f'[[scene]]\npicture = "{picture}"\ntask = {{ kind = "choice", choices = ["Red", "Blue"], correct = 1 }}'
+    api.assign(parse_lesson(text), tmp_path / "copy.gdlesson")
     window = studio(tmp_path / "copy.gdlesson", student="a")
     answer(window, 1, {"choice": 2})
     assert window.scene.picture
