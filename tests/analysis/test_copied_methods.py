@@ -27,7 +27,7 @@ BUILT_IN = [kind for kind in OPTIMIZERS if kind != TYPED]
 
 def scripted(scene):
     names = {"__name__": "script"}
-    exec(script_text(scene), names)
+    exec(script_text(scene).split("# %% A picture")[0], names)
     return names["histories"]
 
 
