@@ -3,7 +3,8 @@
 import pytest
 
 from gdstudio import api
-from gdstudio.lesson.files.reading import lesson_text
+from gdstudio.common.errors import InputError
+from gdstudio.lesson.files.reading import lesson_text, read_lesson
 from tests.scenes import LESSON
 
 SCENE = """
@@ -50,3 +51,10 @@ def test_a_closing_row_of_standard_errors_is_no_point(tmp_path):
     table = "who,a,b\nA,2,52\nB,4,61\nC,5,70\nD,7,78\nE,9,91\nFehler,1.208,6.742\n"
     (problem,) = problems(tmp_path, table, "b")
     assert problem.y.values.tolist() == [52, 61, 70, 78, 91]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("flats.CSV", "a table, not a lesson"), ("week.gdlesson.txt", "Line 1")])
+def test_a_table_opened_as_a_lesson_is_told_apart(tmp_path, name, cause):
+    (tmp_path / name).write_text("Area,Price\n30,110\n", encoding="utf-8")
+    with pytest.raises(InputError, match=cause):
+        read_lesson(tmp_path / name)

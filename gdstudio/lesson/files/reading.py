@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from gdstudio import tables
 from gdstudio.common.errors import InputError
 from gdstudio.common.files import replacing
 from gdstudio.common.i18n import _
@@ -40,7 +41,15 @@ def read_lesson(path: Path) -> Lesson:
     try:
         return parse_lesson(_read_text(path), path.parent)
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+        cause = str(error)
+        if _is_named_as_table(path):
+            cause = _("This is a table, not a lesson. To fit it, drop it on the studio's window.")
+        raise InputError(f"{path.name}: {cause}") from None
+
+
+def _is_named_as_table(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    return suffix in tables.SUFFIXES and suffix != ".txt"  # which Notepad adds to a lesson's name
 
 
 def reading(path: Path) -> Work[Lesson]:
