@@ -1,3 +1,3 @@
 """Gradient Descent Studio. The Python API is `gdstudio.api`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
