@@ -1,6 +1,7 @@
 """A lecture hall for the tests: screens that are plugged in and out, and fingers."""
 
 import ctypes
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,12 @@ from tests.driver import pixels, pump
 
 # The offscreen platform's own screen has no name.
 USUAL = {"": (0, 0, 800, 800)}
-_QOBJECT_VIRTUALS = 12
+# Qt's library, its name for QGuiApplication::platformNativeInterface, and the number of QObject's virtual functions.
+_BINARY_INTERFACES = {
+    "linux": ("Qt/lib/libQt6Gui.so.6", "_ZN15QGuiApplication23platformNativeInterfaceEv", 12),
+    "win32": ("Qt6Gui.dll", "?platformNativeInterface@QGuiApplication@@SAPEAVQPlatformNativeInterface@@XZ", 11),
+}
+CAN_PLUG = sys.platform in _BINARY_INTERFACES
 _PEN_BLUE_GREEN_RED = 0x3C, 0x18, 0xF2
 
 
@@ -28,12 +34,12 @@ def plug(screens):
     The offscreen platform offers this to tests as the resource `setConfiguration`, which PySide does not wrap.
     """
     pointer = ctypes.c_void_p
-    gui = ctypes.CDLL(str(Path(PySide6.__file__).parent / "Qt" / "lib" / "libQt6Gui.so.6"))
-    native_interface = gui._ZN15QGuiApplication23platformNativeInterfaceEv
+    library, symbol, inherited = _BINARY_INTERFACES[sys.platform]
+    native_interface = ctypes.CDLL(str(Path(PySide6.__file__).parent / library))[symbol]
     native_interface.restype = pointer
     interface = native_interface()
     virtuals = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(pointer)))[0]
-    find_resource = ctypes.CFUNCTYPE(pointer, pointer, pointer)(virtuals[_QOBJECT_VIRTUALS])
+    find_resource = ctypes.CFUNCTYPE(pointer, pointer, pointer)(virtuals[inherited])
     name = QByteArray(b"setConfiguration")
     configure = ctypes.PYFUNCTYPE(None, pointer, pointer)(find_resource(interface, _address(name)))
     keys = "name", "x", "y", "width", "height"

@@ -1,7 +1,5 @@
 """A lecture with a laptop and a projector, whose cables come and go."""
 
-import sys
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRect
@@ -14,10 +12,10 @@ from gdstudio.lesson.slide import Slide
 from gdstudio.ui.panes.pane import Pane
 from gdstudio.ui.window.hall.clock import elapsed_text
 from tests.driver import LEFT, pixels, pump
-from tests.hall import USUAL, Fingers, plug, red_pixels, shown
+from tests.hall import CAN_PLUG, USUAL, Fingers, plug, red_pixels, shown
 from tests.scenes import scene
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="screens are plugged through Qt's library for Linux")
+pytestmark = pytest.mark.skipif(not CAN_PLUG, reason="screens are plugged through Qt's library for Linux or Windows")
 
 LAPTOP = {"": (0, 0, 1440, 900)}
 PROJECTOR = {"projector": (1440, 0, 1024, 768)}
