@@ -1,5 +1,6 @@
 """What shows that a scene has been changed by an experiment."""
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QWidget
 
 from gdstudio.common.i18n import _
@@ -21,7 +22,8 @@ class ExperimentNotice(QFrame):
         self._label = plain_label(wrap=not brief)
         self._label.setObjectName("experiment words")
         reset = push_button("reset", _("Reset"), session.reset)
-        describe(reset, _("Reset the scene (Ctrl+Backspace)"))
+        keys = QKeySequence("Ctrl+Backspace").toString(QKeySequence.SequenceFormat.NativeText)  # ⌘ on a Mac
+        describe(reset, _("Reset the scene") + f" ({keys})")
         margin = 0 if brief else look.px(6)
         layout = row(self._label, reset, margins=(look.px(8), margin, margin, margin))
         layout.setStretch(0, 1)
