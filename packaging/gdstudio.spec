@@ -65,7 +65,10 @@ else:
 folder = COLLECT(*programs, files, name="gdstudio", upx=False)
 
 if sys.platform == "darwin":
-    lesson_type = "gdstudio.lesson"
+    file_types = [
+        ("gdstudio.lesson", "gdlesson", f"{NAME} lesson", "Editor"),
+        ("gdstudio.answers", "gdanswers", f"{NAME} hand-in", "Viewer"),
+    ]
     BUNDLE(
         folder,
         name=f"{NAME}.app",
@@ -78,19 +81,21 @@ if sys.platform == "darwin":
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
                 {
-                    "CFBundleTypeName": f"{NAME} lesson",
-                    "CFBundleTypeRole": "Editor",
+                    "CFBundleTypeName": description,
+                    "CFBundleTypeRole": role,
                     "LSHandlerRank": "Owner",
-                    "LSItemContentTypes": [lesson_type],
+                    "LSItemContentTypes": [identifier],
                 }
+                for identifier, _suffix, description, role in file_types
             ],
             "UTExportedTypeDeclarations": [
                 {
-                    "UTTypeIdentifier": lesson_type,
-                    "UTTypeDescription": f"{NAME} lesson",
+                    "UTTypeIdentifier": identifier,
+                    "UTTypeDescription": description,
                     "UTTypeConformsTo": ["public.plain-text"],
-                    "UTTypeTagSpecification": {"public.filename-extension": ["gdlesson"]},
+                    "UTTypeTagSpecification": {"public.filename-extension": [suffix]},
                 }
+                for identifier, suffix, description, _role in file_types
             ],
         },
     )

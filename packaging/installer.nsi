@@ -12,7 +12,6 @@ ManifestDPIAware true
 
 !define PROGRAM "$INSTDIR\${NAME}.exe"
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\gdstudio"
-!define LESSON_TYPE "gdstudio.lesson"
 !define ERROR_ELEVATION_REQUIRED 740
 
 Name "${NAME}"
@@ -58,6 +57,9 @@ LangString StillRunning ${LANG_RUSSIAN} "Программа ${NAME} запуще
 LangString LessonType ${LANG_ENGLISH} "${NAME} lesson"
 LangString LessonType ${LANG_SPANISH} "Lección de ${NAME}"
 LangString LessonType ${LANG_RUSSIAN} "Урок ${NAME}"
+LangString HandInType ${LANG_ENGLISH} "${NAME} hand-in"
+LangString HandInType ${LANG_SPANISH} "Entrega de ${NAME}"
+LangString HandInType ${LANG_RUSSIAN} "Файл с ответами ${NAME}"
 
 ; Windows lets nobody write to a program that is running.
 !macro WaitUntilClosed file
@@ -82,6 +84,21 @@ LangString LessonType ${LANG_RUSSIAN} "Урок ${NAME}"
   ${EndIf}
   Delete "${PROGRAM}"
   Delete "$INSTDIR\gdstudio.exe"
+!macroend
+
+!macro AddFileType suffix type description
+  WriteRegStr SHCTX "Software\Classes\${suffix}" "" "${type}"
+  WriteRegStr SHCTX "Software\Classes\${type}" "" "${description}"
+  WriteRegStr SHCTX "Software\Classes\${type}\DefaultIcon" "" "${PROGRAM},0"
+  WriteRegStr SHCTX "Software\Classes\${type}\shell\open\command" "" '"${PROGRAM}" "%1"'
+!macroend
+
+!macro RemoveFileType suffix type
+  ReadRegStr $0 SHCTX "Software\Classes\${suffix}" ""
+  ${If} $0 == "${type}"
+    DeleteRegKey SHCTX "Software\Classes\${suffix}"
+  ${EndIf}
+  DeleteRegKey SHCTX "Software\Classes\${type}"
 !macroend
 
 !macro AnnounceFileTypes
@@ -192,10 +209,8 @@ Section
   ${EndIf}
   CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "${PROGRAM}"
 
-  WriteRegStr SHCTX "Software\Classes\.gdlesson" "" "${LESSON_TYPE}"
-  WriteRegStr SHCTX "Software\Classes\${LESSON_TYPE}" "" "$(LessonType)"
-  WriteRegStr SHCTX "Software\Classes\${LESSON_TYPE}\DefaultIcon" "" "${PROGRAM},0"
-  WriteRegStr SHCTX "Software\Classes\${LESSON_TYPE}\shell\open\command" "" '"${PROGRAM}" "%1"'
+  !insertmacro AddFileType .gdlesson gdstudio.lesson "$(LessonType)"
+  !insertmacro AddFileType .gdanswers gdstudio.answers "$(HandInType)"
   !insertmacro AnnounceFileTypes
 
   WriteRegStr SHCTX "${UNINSTALL_KEY}" DisplayName "${NAME}"
@@ -224,11 +239,8 @@ Section Uninstall
   !insertmacro RemoveProgram
   Delete "$SMPROGRAMS\${NAME}.lnk"
 
-  ReadRegStr $0 SHCTX "Software\Classes\.gdlesson" ""
-  ${If} $0 == "${LESSON_TYPE}"
-    DeleteRegKey SHCTX "Software\Classes\.gdlesson"
-  ${EndIf}
-  DeleteRegKey SHCTX "Software\Classes\${LESSON_TYPE}"
+  !insertmacro RemoveFileType .gdlesson gdstudio.lesson
+  !insertmacro RemoveFileType .gdanswers gdstudio.answers
   DeleteRegKey SHCTX "${UNINSTALL_KEY}"
   !insertmacro AnnounceFileTypes
 

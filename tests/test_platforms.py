@@ -13,6 +13,8 @@ from gdstudio import cli
 from gdstudio.common import programs
 from gdstudio.common.errors import InputError
 from gdstudio.export.request import Shot
+from gdstudio.lesson.hand_in import HandIn, write_hand_in
+from gdstudio.lesson.library import locate
 from gdstudio.ui.window.preferences import state_folder
 from gdstudio.work.turns import take_short_turns
 from tests.export.exported import output, written
@@ -91,6 +93,42 @@ print(len(QFontDatabase.families()))
 """
     variables = {name: value for name, value in os.environ.items() if name != "QT_QPA_FONTDIR"}
     assert int(subprocess.check_output([sys.executable, "-c", code], env=variables)) > 0
+
+
+def test_a_double_clicked_hand_in_says_what_to_do_with_it(tmp_path):
+    write_hand_in(HandIn.of(student="ann").with_response(1, {"choice": 2}), tmp_path / "ann.gdanswers")
+    code = "import sys; from gdstudio.cli import main; sys.exit(main())"
+    done = subprocess.run([sys.executable, "-c", code, tmp_path / "ann.gdanswers"], capture_output=True, timeout=60)
+    assert done.returncode == 2
+    assert b"ann.gdanswers: This is a hand-in. To mark it" in done.stderr
+
+
+def test_a_file_that_macos_sends_before_there_is_a_window_is_opened():
+    code = """
+import os, sys
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+from gdstudio.cli import main
+from gdstudio.ui.window import application
+
+windows = []
+
+def open_late(*arguments, open_window=application.open_window):
+    QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(sys.argv[1]))
+    windows.append(open_window(*arguments))
+    return windows[0]
+
+def report(running):
+    print(windows[0].session.document.built_in_name, flush=True)
+    os._exit(0)
+
+application.open_window = open_late
+QApplication.exec = report
+main([])
+"""
+    assert subprocess.check_output([sys.executable, "-c", code, locate("momentum")], timeout=60).split() == [
+        b"momentum"
+    ]
 
 
 def test_the_settings_can_be_kept_in_a_folder_of_ones_choice(tmp_path, monkeypatch):

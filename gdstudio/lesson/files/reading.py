@@ -94,6 +94,9 @@ def parse_lesson(text: str, folder: Path = Path()) -> Lesson:
     if isinstance(typed.get("format"), int) and typed["format"] > FORMAT:
         message = _("This lesson has format {found}, but this program knows only up to {known}. Please update it.")
         raise InputError(message.format(found=typed["format"], known=FORMAT))
+    if "student" in typed and "scene" not in typed:  # as after a double-click on one
+        message = _("This is a hand-in. To mark it or to continue from it, open its lesson and drop this file there.")
+        raise InputError(message)
     table = _expanded(migrated(typed), folder)
     lesson = Lesson.from_table(table)
     _check_scenes(lesson, table)

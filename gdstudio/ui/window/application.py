@@ -47,14 +47,26 @@ class Opening:
 
 
 class _Application(QApplication):
-    window: MainWindow | None = None
+    """macOS sends a double-clicked file as an event, not as an argument, and may do so before there is a window."""
+
+    _window: MainWindow | None = None
+    _double_clicked: Path | None = None
+
+    def open_files_in(self, window: MainWindow) -> None:
+        self._window = window
+        self._open_file()
 
     def event(self, event: QEvent) -> bool:
-        """macOS sends a double-clicked file as an event, not as an argument."""
-        if isinstance(event, QFileOpenEvent) and self.window:
-            self.window.files.open(Path(event.file()))
+        if isinstance(event, QFileOpenEvent):
+            self._double_clicked = Path(event.file())
+            self._open_file()
             return True
         return super().event(event)
+
+    def _open_file(self) -> None:
+        if self._window and (path := self._double_clicked):
+            self._double_clicked = None
+            self._window.files.open(path)
 
 
 def open_window(document: Document, opening: Opening, folder: Path) -> MainWindow:
@@ -113,8 +125,8 @@ def run(reading: Future[Document], name: str, opening: Opening) -> None:
             return
     document = reading.result()
     window = open_window(document, opening, state_folder())
-    application.window = window
     report_errors(state_folder(), window.session.notified.emit)
+    application.open_files_in(window)
     gc.freeze()  # what start-up made lives as long as the program, so no collection need look at it again
     application.exec()
     window.session.close()
