@@ -8,6 +8,7 @@ import sys
 from project import BUILD, require_tools, run
 
 TOOLS = {"debootstrap": "debootstrap", "unshare": "util-linux", "Xvfb": "xvfb", "weston": "weston"}
+TOOLS |= {"xdotool": "xdotool", "xclip": "xclip", "dbus-daemon": "dbus-daemon"}
 TEACHER = 1000
 HOME = "/home/teacher"
 

@@ -9,7 +9,9 @@ from minimal_debian import HOME, TEACHER, MinimalDebian
 from project import artefact, empty_folder
 from screens import private_screen, shows_warning_box, watch_window, wayland_compositor
 from smoke import SCREENSHOTS, Program, argument_parser, smoke_test
-from user_files import contents, write_awkward_lesson
+from user_files import contents, write_awkward_lesson, write_hand_in
+
+INSTALLED = "usr/lib/gdstudio"
 
 
 def double_click(debian, lesson, screenshot, **watching):
@@ -27,7 +29,7 @@ def on_wayland(debian):
             os.chown(path, TEACHER, TEACHER)
         # With no DISPLAY, the window can reach the screen only through Wayland.
         command = debian.as_teacher(f"XDG_RUNTIME_DIR={HOME}/runtime", f"WAYLAND_DISPLAY={socket.name}", "gdstudio")
-        return smoke_test(Program("deb-wayland", command, debian.home), ["window"])
+        return smoke_test(Program("deb-wayland", command, debian.root / INSTALLED, debian.home), ["window"])
 
 
 def main():
@@ -40,7 +42,8 @@ def main():
 
     with private_screen():
         on_x11 = debian.as_teacher(f"DISPLAY={os.environ['DISPLAY']}", "gdstudio")
-        failed = smoke_test(Program("deb-x11", on_x11, debian.home), checks) + on_wayland(debian)
+        program = Program("deb-x11", on_x11, debian.root / INSTALLED, debian.home)
+        failed = smoke_test(program, checks) + on_wayland(debian)
 
         debian.install("libglib2.0-bin", "shared-mime-info", "desktop-file-utils")  # what every desktop has
         assert not debian.as_root("desktop-file-validate", "/usr/share/applications/gdstudio.desktop")
@@ -48,8 +51,9 @@ def main():
         broken = lesson.with_stem("broken")
         broken.write_text("not a lesson")
         double_click(debian, broken, "deb-broken-lesson.png", shows=shows_warning_box)
+        double_click(debian, write_hand_in(lesson.parent), "deb-hand-in.png", shows=shows_warning_box)
         double_click(debian, lesson, "deb-double-click.png")
-        print("ok     a double-click opens a lesson, and explains a broken one")
+        print("ok     a double-click opens a lesson, and explains a broken one and a hand-in")
 
     before = contents(debian.home)
     debian.install("/tmp/gdstudio.deb")

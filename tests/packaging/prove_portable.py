@@ -25,7 +25,7 @@ def main():
         archive.extractall(debian.root / STICK, filter="data")  # owned by root, so the teacher cannot write there
     with private_screen():
         command = debian.as_teacher(f"DISPLAY={os.environ['DISPLAY']}", f"/{STICK}/{NAME}/gdstudio")
-        return smoke_test(Program("portable", command, debian.home), checks)
+        return smoke_test(Program("portable", command, debian.root / STICK, debian.home), checks)
 
 
 if __name__ == "__main__":

@@ -13,11 +13,11 @@ import wine
 from project import BUILD, NAME, artefact, empty_folder, require_tools
 from screens import private_screen, shows_warning_box, wait_until, watch_window
 from smoke import SCREENSHOTS, Program, argument_parser, smoke_test
-from user_files import contents, write_awkward_lesson
+from user_files import contents, write_awkward_lesson, write_hand_in
 
 PREFIX = BUILD / "wine-for-proof"
 WINDOWED, CONSOLE = 2, 3
-CLASSES = (".gdlesson", "gdstudio.lesson")
+CLASSES = (".gdlesson", "gdstudio.lesson", ".gdanswers", "gdstudio.answers")
 OUR_KEYS = (
     *(rf"Software\Classes\{name}" for name in CLASSES),
     r"Software\Microsoft\Windows\CurrentVersion\Uninstall\gdstudio",
@@ -53,7 +53,7 @@ def double_click(variables, lesson, screenshot, **watching):
 
 def main():
     checks = argument_parser(__doc__).parse_args().only
-    require_tools(wine.TOOLS | {"Xvfb": "xvfb", "xdotool": "xdotool"})
+    require_tools(wine.TOOLS | {"Xvfb": "xvfb", "xdotool": "xdotool", "xclip": "xclip"})
     installer = artefact("windows-installer.exe")
     assert b'level="asInvoker"' in installer.read_bytes(), "the installer would ask for an administrator"
     with private_screen():
@@ -70,12 +70,13 @@ def for_one_user(installer, checks):
         assert not any(registered(variables, "HKLM"))
         assert subsystem(installed / f"{NAME}.exe") == WINDOWED
         assert subsystem(installed / "gdstudio.exe") == CONSOLE
-        program = Program("windows", ["wine", installed / "gdstudio.exe"], empty_folder(drive / "work"), variables)
+        command = ["wine", installed / "gdstudio.exe"]
+        program = Program("windows", command, installed, empty_folder(drive / "work"), variables)
         failed = smoke_test(program, checks)
 
         # Started as from the Start menu, it has no streams, and nor has the process that exports.
         command = ["wine", "start", "/wait", wine.windows_path(installed / f"{NAME}.exe")]
-        windowed = Program("windows-windowed", command, empty_folder(drive / "work"), variables)
+        windowed = Program("windows-windowed", command, installed, empty_folder(drive / "work"), variables)
         failed += smoke_test(windowed, ["window_export"])
 
     lesson = write_awkward_lesson(installed)  # the worst place to keep one
@@ -86,12 +87,15 @@ def for_one_user(installer, checks):
         double_click(variables, broken, "windows-broken-lesson.png", shows=shows_warning_box)
 
     with wine.session(PREFIX) as variables:
+        double_click(variables, write_hand_in(lesson.parent), "windows-hand-in.png", shows=shows_warning_box)
+
+    with wine.session(PREFIX) as variables:
 
         def try_upgrade():
             assert not succeeds(variables, installer, "/S"), "the installer ran over the open program"
 
         double_click(variables, lesson, "windows-double-click.png", while_open=try_upgrade)
-        print("ok     a double-click opens a lesson, and explains a broken one")
+        print("ok     a double-click opens a lesson, and explains a broken one and a hand-in")
 
     with wine.session(PREFIX) as variables:
         upgrade_and_uninstall(variables, [installer, "/S"], installed, shortcut, lesson)
@@ -104,7 +108,7 @@ def from_a_stick():
     shutil.unpack_archive(artefact("windows-portable.zip"), stick)
     with wine.session(PREFIX) as variables:
         command = ["wine", stick / NAME / "gdstudio.exe"]
-        portable = Program("windows-portable", command, empty_folder(stick / "work"), variables)
+        portable = Program("windows-portable", command, stick, empty_folder(stick / "work"), variables)
         # The zip holds the very files that the installer does.
         return smoke_test(portable, ["formula", "window"])
 
@@ -120,7 +124,8 @@ def for_all_users(installer):
         assert all(registered(variables, "HKLM"))
         assert not any(registered(variables, "HKCU"))
         command = ["wine", installed / "gdstudio.exe"]
-        failed = smoke_test(Program("windows-all-users", command, empty_folder(drive / "work"), variables), ["formula"])
+        program = Program("windows-all-users", command, installed, empty_folder(drive / "work"), variables)
+        failed = smoke_test(program, ["formula"])
         lesson = write_awkward_lesson(installed)
         double_click(variables, lesson, "windows-all-users.png")
         print("ok     installed for all users, a double-click opens a lesson")

@@ -70,14 +70,24 @@ def open_windows():
 
 
 def press_keys(*keys):
-    """On X11. The first key goes to the one open window, and each other to the dialog that the last one opened."""
+    """On X11. The first key goes to the one open window, and each other to the dialog that the last one opened.
+
+    Several keys for one window stand in one string, with spaces between them.
+    """
     seen = set()
     for key in keys:
         wait_until(lambda: open_windows() - seen, f"no window opened to take {key}")
         time.sleep(1)  # a dialog fills itself after it appears
         window = max(open_windows() - seen, key=int)
         seen.update(open_windows())
-        subprocess.run(["xdotool", "windowfocus", "--sync", window, "sleep", "0.5", "key", key], check=True)
+        subprocess.run(["xdotool", "windowfocus", "--sync", window, "sleep", "0.5"], check=True)
+        subprocess.run(["xdotool", "key", "--delay", "400", *key.split()], check=True)
+
+
+def copied_text():
+    """On X11."""
+    done = subprocess.run(["xclip", "-out", "-selection", "clipboard"], capture_output=True, timeout=PATIENCE_SECONDS)
+    return done.stdout.decode(errors="replace")
 
 
 def pixels_near(picture, colour):

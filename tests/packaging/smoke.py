@@ -4,7 +4,9 @@ python tests/packaging/smoke.py [--only CHECK,CHECK] PROGRAM
 """
 
 import argparse
+import base64
 import csv
+import io
 import json
 import math
 import os
@@ -12,19 +14,32 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 import traceback
 import zipfile
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
-from screens import TELLTALE, check_stays_open, press_keys, private_screen, shows_lesson, wait_until, watch_window
+from screens import (
+    TELLTALE,
+    check_stays_open,
+    copied_text,
+    pixels_near,
+    press_keys,
+    private_screen,
+    shows_lesson,
+    wait_until,
+    watch_window,
+)
+from wakefulness import check_keeps_awake
 
 from gdstudio import __version__
 from gdstudio.common.i18n import LANGUAGES
-from gdstudio.common.paths import RESOURCES
+from gdstudio.common.paths import MANUAL, RESOURCES
 
 SCREENSHOTS = RESOURCES.parent / "build" / "screenshots"
 LESSON = "Lección número 1 урок.gdlesson"
@@ -32,6 +47,10 @@ RUN_NAME = "шаг ñ"
 BOWL = 'formula = "θ^2 + 3*b^2"\nparameters = ["θ", "b"]'
 # On the bowl, each update at the rate 0.1 multiplies θ by 0.8 and b by 0.4.
 LAST_POINT = [2 * 0.8**12, 0.4**12]
+
+GUIDES = {"en": "teachers-guide.md", "es": "guide.es.md", "ru": "guide.ru.md"}
+# A library's name and its notice, up to the next heading.
+NOTICE = re.compile(r"^={78}\n(\S+) \S+\n={78}\n(.*?)(?=^={78}\n[^\n]+\n={78}$|\Z)", re.MULTILINE | re.DOTALL)
 
 CHECKS = {}
 
@@ -53,10 +72,11 @@ def write_lesson(path, problem=BOWL):
 
 @dataclass
 class Program:
-    """A command that starts gdstudio with `folder` as its working folder."""
+    """A command that starts the gdstudio that lies in `installed`, with `folder` as its working folder."""
 
     label: str
     command: list
+    installed: Path
     folder: Path
     variables: dict = field(default_factory=dict)
 
@@ -138,17 +158,21 @@ def xlsx(program):
     check_fit_on(program, "data.xlsx")
 
 
-def check_window(program, language):
-    command = [*program.command, LESSON, "--step", "12", "--lang", language]
+def check_window(program, name, *arguments, **watching):
+    command = [*program.command, *arguments]
     if sys.platform == "darwin":  # it asks the user before it lets a script see the screen
         check_stays_open(command, **program.options)
     else:
-        watch_window(command, SCREENSHOTS / f"{program.label}-{language}.png", **program.options)
+        watch_window(command, SCREENSHOTS / f"{program.label}-{name}.png", **watching, **program.options)
+
+
+def check_race_window(program, name, language="en", **watching):
+    check_window(program, name, LESSON, "--step", "12", "--lang", language, **watching)
 
 
 @check
 def window(program):
-    check_window(program, "en")
+    check_race_window(program, "en")
 
 
 def window_export(program):
@@ -159,14 +183,50 @@ def window_export(program):
         press_keys("ctrl+e", "Return", "Return")
         wait_until(picture.exists, "the window wrote no picture")
 
-    command = [*program.command, LESSON, "--step", "12", "--lang", "en"]
-    watch_window(command, SCREENSHOTS / f"{program.label}-export.png", while_open=export, **program.options)
+    check_race_window(program, "export", while_open=export)
     with Image.open(picture) as exported:
         assert shows_lesson(exported)
 
 
+def guides(program):
+    """Help shows the guide of each language: its text is copied out of the window."""
+
+    def read(heading):
+        press_keys("F1", "ctrl+Tab ctrl+Tab ctrl+a ctrl+c")
+        wait_until(lambda: copied_text().startswith(heading), f"Help does not show “{heading}”")
+
+    for code in LANGUAGES:
+        heading = (MANUAL / GUIDES[code]).read_text(encoding="utf-8").splitlines()[0].removeprefix("# ")
+        check_race_window(program, f"guide-{code}", code, while_open=partial(read, heading))
+
+
 if sys.platform == "linux":  # keys are pressed through X11, for Wine's programs too
     check(window_export)
+    check(guides)
+
+
+@check
+def awake(program):
+    check_keeps_awake(program, LESSON, "--present")
+
+
+@check
+def own_files(program):
+    """The manual, the lessons, the ready assignments and the translations are those of this checkout."""
+    inside = next(program.installed.rglob("gdstudio/resources/lessons")).parents[1]
+    for folder in (RESOURCES, MANUAL):
+        for path in filter(Path.is_file, folder.rglob("*")):
+            assert (inside / path.relative_to(folder.parent)).read_bytes() == path.read_bytes(), f"{path.name} differs"
+
+
+@check
+def notices(program):
+    """A library is named there only if the bundle holds it."""
+    text = next(program.installed.rglob("resources/NOTICES.txt")).read_text(encoding="utf-8")
+    sections = {name.lower().replace("_", "-"): words for name, words in NOTICE.findall(text)}
+    project = tomllib.loads((RESOURCES.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert not {re.match(r"[\w-]+", line)[0].lower() for line in project["dependencies"]} - sections.keys()
+    assert "Permission is hereby granted" in sections["wakepy"]
 
 
 @check
@@ -174,7 +234,7 @@ def languages(program):
     refusals = {program.output("run", "absent.gdlesson", "--lang", code, status=2) for code in LANGUAGES}
     assert len(refusals) == len(LANGUAGES), f"not all translated: {refusals}"
     for code in LANGUAGES.keys() - {"en"}:
-        check_window(program, code)
+        check_race_window(program, code, code)
 
 
 @check
@@ -262,6 +322,58 @@ def notebook(program):
     check_code("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"))
 
 
+def shows_slide(picture):
+    return pixels_near(picture, TELLTALE) > 10_000
+
+
+@check
+def slides(program):
+    text = 'format = 2\ntitle = "Slides"\n'
+    for kind in ("png", "jpeg"):
+        Image.new("RGB", (400, 300), TELLTALE).save(file := io.BytesIO(), kind)
+        address = f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
+        text += f'[[scene]]\ntitle = "{kind}"\nnotes = "$$x^2$$"\npicture = "{address}"\n'
+    (program.folder / "slides.gdlesson").write_text(text, encoding="utf-8")
+    for scene in "12":
+        program.output("export", "slides.gdlesson", f"slide-{scene}.png", "--scene", scene)
+        with Image.open(program.folder / f"slide-{scene}.png") as picture:
+            assert shows_slide(picture)
+    check_window(program, "slide", "slides.gdlesson", "--scene", "2", "--lang", "en", shows=shows_slide)
+
+
+@check
+def ready_assignments(program):
+    names = [path.stem for path in RESOURCES.glob("homework/*.gdlesson")]
+    assert names
+    for name in names:
+        program.output("assign", name, f"{name}-copy.gdlesson")
+        scenes = tomllib.loads((program.folder / f"{name}-copy.gdlesson").read_text(encoding="utf-8"))["scene"]
+        assert any("question" in scene for scene in scenes)
+        assert not any("answer" in scene for scene in scenes)
+
+
+@check
+def homework(program):
+    """A lesson is assigned and opened by a student. Then a zip is marked, in which a second student has copied."""
+    task = 'question = "What is b?"\nvary = { "start.2" = [1, 9] }\ntask = { kind = "number", value = "b", step = 1 }\n'
+    teachers = write_lesson(program.folder / "teacher.gdlesson")
+    text = teachers.read_text(encoding="utf-8").replace("format = 1", "format = 2")
+    teachers.write_text(text.replace("[scene.problem]", task + "[scene.problem]"), encoding="utf-8")
+    program.output("assign", teachers.name, "copy.gdlesson")
+    check_window(program, "student", "copy.gdlesson", "--student", "Ñúñez", "--lang", "en")
+
+    answer = 0.4 * program.first_run(teachers.name, "--student", "Ñúñez")["points"][0][1]
+    with zipfile.ZipFile(program.folder / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for student in ("Ñúñez", "Иванов"):
+            hand_in = f'student = "{student}"\n[[response]]\nscene = 1\nnumber = {answer}\n'
+            archive.writestr(f"{student}/work.gdanswers", hand_in)
+    rows = json.loads(program.output("mark", teachers.name, "class.zip", "--format", "json", "--feedback", "feedback"))
+    assert {row["student"]: row["total"] for row in rows} == {"Ñúñez": 1, "Иванов": 0}
+    program.output("print", teachers.name, "variants.pdf", "key.pdf", "--count", "2")
+    for name in ("feedback/Ñúñez.pdf", "feedback/Иванов.pdf", "variants.pdf", "key.pdf"):
+        check_pdf(program.folder / name)
+
+
 def argument_parser(description):
     def names(text):
         chosen = text.split(",")
@@ -300,7 +412,9 @@ def main():
     parser.add_argument("program", type=Path)
     arguments = parser.parse_args()
     with private_screen(), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        program = Program("smoke", [arguments.program.absolute()], Path(folder), private_home(folder))
+        beside = arguments.program.resolve().parent
+        installed = beside.parent if beside.name in ("MacOS", "bin", "Scripts") else beside  # an app's, or a venv's
+        program = Program("smoke", [arguments.program.absolute()], installed, Path(folder), private_home(folder))
         return smoke_test(program, arguments.only)
 
 

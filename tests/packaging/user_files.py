@@ -7,6 +7,12 @@ def write_awkward_lesson(folder):
     return write_lesson(folder / "Mis lecciones de otoño" / "Градиентный спуск № 1.gdlesson")
 
 
+def write_hand_in(folder):
+    path = folder / "Иванов.gdanswers"
+    path.write_text('student = "Иванов"\n', encoding="utf-8")
+    return path
+
+
 def contents(*folders):
     """The files in folders that hold, after the program has run, both lessons and settings."""
     files = {path: path.read_bytes() for folder in folders for path in folder.rglob("*") if path.is_file()}
