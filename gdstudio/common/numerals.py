@@ -69,6 +69,11 @@ def number_text(value: float, digits: int = FEW_DIGITS, *, scientific: bool = Fa
     return power if mantissa == "1" else f"{text}·{power}"
 
 
+def percent_text(share: float) -> str:
+    """Never 100% while a row is wrong."""
+    return f"{number_text(min(100 * share, 99.9) if share < 1 else 100, 3)}%"
+
+
 def reading_digits() -> int:
     """How many digits the read-outs have."""
     return _reading_digits

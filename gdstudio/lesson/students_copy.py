@@ -97,7 +97,7 @@ def _view(scene: Scene, task: Task | None, runs: list[Run]) -> View:
         main=main,
         lower=view.lower if view.lower in _PLOTS else "rate",
         panes=panes,
-        omit=("loss", "verdict") if is_held else view.omit,
+        omit=sorted({*view.omit, "loss", "verdict"}) if is_held else view.omit,
         # An arrow points at where the run goes, and is labelled with the numbers that take it there.
         layers=() if task and task.kind in ("number", "point") else view.layers,
         mark=[mark for mark in view.mark if mark.early],

@@ -19,7 +19,7 @@ PaneName = Literal[MainPane, UpperPane, LowerPane, DetailPane]
 Layer = Literal["gradient", "antigradient", "flow", "curvature", "step", "penalty"]
 LossAxis = Literal["linear", "log", "excess"]
 Colors = Literal["quiet", "grey", "heat"]
-Omitted = Literal["loss", "verdict"]
+Omitted = Literal["loss", "verdict", "equation"]
 Measure = Literal["loss", "speed", "minimum"]
 
 # Below these, neighbouring pixels would be the same float.
@@ -113,8 +113,8 @@ class View(Part):
     ring: Flag = False
     # The fit pane joins each point to the curve, and lets a straight line be dragged.
     residuals: Flag = False
-    # What the legend and the fit pane's caption leave out, for a class that has not met it yet.
-    omit: Annotated[tuple[Omitted, ...], Field(max_length=2)] = ()
+    # What the legend and the fit pane leave out, for a class that has not met it yet.
+    omit: Annotated[tuple[Omitted, ...], Field(max_length=3)] = ()
     # The run that the editors, the layers, the table and the map follow, from 1.
     selected: Annotated[Whole, Field(ge=1, le=MAX_RUNS)] = 1
     # The parameter that the Step pane and the table follow where there are many, from 1.

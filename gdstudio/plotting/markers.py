@@ -34,6 +34,8 @@ _SHAPES = (
     _Shape(10, (1.45, 0.7)),  # star
     _Shape(8, (1.45, 0.65), turn=1.0),  # cross
 )
+# The same shapes in the typeface, for running text.
+SIGNS = "●▲■◆▼★✗"
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,10 @@ class Marker:
     @cached_property
     def reach(self) -> int:
         return math.ceil(1.45 * self.radius + self.outline_width)
+
+    @property
+    def sign(self) -> str:
+        return SIGNS[self.shape % len(SIGNS)]
 
     def rect(self, x: float, y: float) -> QRectF:
         reach = self.reach + 1

@@ -101,8 +101,19 @@ def set_in_type(text):
 def test_a_named_run_has_its_colour_and_one_marker(text):
     prose = set_in_type(text)
     assert QTextCursor(prose.find("quick")).charFormat().foreground().color().name() == Look().theme.runs[1]
-    assert prose.toPlainText().count("\ufffc") == 1
+    assert prose.toPlainText().count("▲") == 1
     assert "run" not in prose.toPlainText()
+    assert "▲" not in prose.spoken()
+
+
+def test_a_marker_stays_on_the_line_of_its_name():
+    prose = set_in_type("Look at the [quick](run:2) one")
+    marker = prose.toPlainText().index("▲")
+    for width in range(70, 160):
+        prose.setTextWidth(width)
+        prose.size()
+        line = prose.begin().layout().lineForTextPosition
+        assert line(marker).lineNumber() == line(marker + 2).lineNumber()
 
 
 def test_other_text_stays_as_typed():

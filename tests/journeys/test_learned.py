@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QColor
 
+from gdstudio.common.numerals import percent_text
 from gdstudio.figures.data.kinds import fit_class
 from gdstudio.figures.data.mistakes import picture_side
-from gdstudio.figures.data.panels import percent_text
 from gdstudio.figures.data.row_style import class_color
 from gdstudio.figures.data.thumbnail import fit_thumbnail
 from gdstudio.lesson.model import Lesson, Scene
@@ -152,7 +152,7 @@ def test_a_linear_model_is_written_in_the_units_and_names_of_its_columns():
     x = np.random.RandomState(0).uniform((800, 1), (4000, 5), (30, 2))
     table = {"x": x, "y": 90000 + x @ (139.25, -8738.5), "columns": ["size (sq ft)", "rooms", "price"]}
     shown = Scene.of(problem=table | LINEAR | {"loss": "mse"}, steps=200, run=[{"rate": 0.3}])
-    assert figure_of(shown).equations(0, 200) == [["price = 90000", "+ 139.25·size", "− 8738.5·rooms"]]
+    assert figure_of(shown).equations(0, 200) == [["price = 90000", "+ 139.3·size", "− 8739·rooms"]]
 
 
 def test_two_outputs_are_written_as_one_logit():

@@ -15,13 +15,14 @@ from gdstudio.lesson.edits import with_view
 from gdstudio.lesson.mentions import without_mentions
 from gdstudio.lesson.model import Lesson
 from gdstudio.plotting.look import THEMES
+from gdstudio.plotting.typesetting.prose import MARKER
 from tests.driver import pixels
 from tests.scenes import FIVE_POINTS, scene
 
 
 def words(user):
     """Without the markers beside the runs' names."""
-    return user.find("words").toPlainText().replace("\ufffc\u2060", "")
+    return MARKER.sub("", user.find("words").toPlainText())
 
 
 def summaries(user):

@@ -99,7 +99,7 @@ def test_the_table_and_the_legend_give_the_recorded_steps_and_the_validation(stu
     rows = [dict(zip(table.headings, table.cells(row), strict=True)) for row in table.rows(12)][::-1]
     assert [row["step"] for row in rows] == ["0", "5", "10", "12"]
     assert [float(row["val. loss"]) for row in rows] == pytest.approx(history.validation_losses, rel=1e-3)
-    assert user.pane("legend").figure.measure(0, 7) == f"val. {history.validation_accuracies[1]:.0%}"
+    assert user.pane("legend").figure.measure(0, 7) == f"val. {100 * history.validation_accuracies[1]:.3g}%"
 
 
 def test_one_pair_of_rows_sets_the_start_of_any_of_many_parameters(studio):

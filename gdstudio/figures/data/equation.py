@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QFont
 
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import number_text
+from gdstudio.common.numerals import reading_text
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.predictor import Predictor
 from gdstudio.lesson.classes import label_text
@@ -15,8 +15,6 @@ from gdstudio.plotting.text import elided, text_width
 
 _MOST_INPUTS = 16
 _MOST_EQUATIONS = 4
-_DIGITS_OF_LINE = 4
-_DIGITS = 6
 
 # Its left side with the first term, and then each further term with its sign.
 Equation = list[str]
@@ -26,17 +24,17 @@ def _without_unit(name: str) -> str:
     return re.sub(r"(?<=\S) \(.*\)$", "", name)
 
 
-def _signed(value: float, digits: int) -> str:
+def _signed(value: float) -> str:
     sign = "−" if value < 0 else "+"
-    return f"{sign} {number_text(abs(value), digits)}"
+    return f"{sign} {reading_text(abs(value))}"
 
 
 def _equation(left: str, intercept: float, slopes: Sequence[float], inputs: Sequence[str]) -> Equation:
     if len(slopes) == 1:
-        slope = number_text(slopes[0], _DIGITS_OF_LINE)
-        return [f"{left} = {slope}·{inputs[0]}", _signed(intercept, _DIGITS_OF_LINE)]
-    terms = [f"{_signed(slope, _DIGITS)}·{name}" for slope, name in zip(slopes, inputs, strict=True)]
-    return [f"{left} = {number_text(intercept, _DIGITS)}", *terms]
+        slope = reading_text(slopes[0])
+        return [f"{left} = {slope}·{inputs[0]}", _signed(intercept)]
+    terms = [f"{_signed(slope)}·{name}" for slope, name in zip(slopes, inputs, strict=True)]
+    return [f"{left} = {reading_text(intercept)}", *terms]
 
 
 @np.errstate(all="ignore")

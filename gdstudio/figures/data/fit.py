@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from gdstudio.common.i18n import _
 from gdstudio.common.numerals import loss_text
 from gdstudio.common.types import Array, Span
 from gdstudio.engine.problems.dataset import Dataset, Indices
@@ -285,7 +286,9 @@ class FitFigure(LearnedFigure):
         equations = [" ".join(terms) for terms in self.equations(run, step)]
         if "loss" in self.scene.view.omit:
             return equations
-        return [f"{self.scene.problem.loss_title} {loss}", *equations]
+        problem = self.scene.problem
+        title = _("{loss} + penalty") if problem.l1 or problem.l2 else "{loss}"
+        return [f"{title.format(loss=problem.loss_title)} {loss}", *equations]
 
     def _paint_caption(self, painter: QPainter, step: int) -> None:
         look = self.look

@@ -67,6 +67,8 @@ class LearnedFigure(PlotFigure):
         return np.asarray(self.snapshot.history(run).points[self.record_of(run, step)])
 
     def equations(self, run: int, step: int) -> list[Equation]:
+        if "equation" in self.scene.view.omit:
+            return []
         return equations(self.predictor, self.point_of(run, step), self.names)
 
     @cached_property

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import number_text
+from gdstudio.common.numerals import number_text, percent_text
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.dataset import Indices
 from gdstudio.engine.problems.objective import ACCURACIES, VALIDATION_ACCURACIES, VALIDATION_LOSSES
@@ -42,11 +42,6 @@ class Prediction(NamedTuple):
     # [row, output], for the figure's `probes`.
     outputs: Array
     draft: bool
-
-
-def percent_text(share: float) -> str:
-    """Never 100% while a row is wrong."""
-    return f"{number_text(min(100 * share, 99.9) if share < 1 else 100, 3)}%"
 
 
 class PanelFigure(LearnedFigure):

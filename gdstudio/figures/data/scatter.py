@@ -8,10 +8,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from gdstudio.common.i18n import _
+from gdstudio.common.numerals import percent_text
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.dataset import Indices
 from gdstudio.figures.data.key import Entry, split_entries
-from gdstudio.figures.data.panels import PanelFigure, Prediction, percent_text
+from gdstudio.figures.data.panels import PanelFigure, Prediction
 from gdstudio.figures.data.row_style import class_marker
 from gdstudio.figures.run_style import run_color
 from gdstudio.plotting.markers import Marker, paint_markers

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import loss_text, number_text
+from gdstudio.common.numerals import loss_text, number_text, percent_text
 from gdstudio.engine.problems.objective import ACCURACIES, VALIDATION_ACCURACIES, VALIDATION_LOSSES
 from gdstudio.figures.figure import Figure
 from gdstudio.figures.run_style import run_color, run_marker
@@ -127,11 +127,11 @@ class LegendFigure(Figure):
         record = history.record_at(self.snapshot.last_step(run, self.snapshot.shown_step(run, step)))
         values = {name: float(series[record]) for name, series in history.metrics.items()}
         if VALIDATION_ACCURACIES in values:
-            return _("val. {value}").format(value=f"{values[VALIDATION_ACCURACIES]:.0%}")
+            return _("val. {value}").format(value=percent_text(values[VALIDATION_ACCURACIES]))
         if VALIDATION_LOSSES in values:
             return _("val. {value}").format(value=number_text(values[VALIDATION_LOSSES], 3))
         if ACCURACIES in values:
-            return _("{share} right").format(share=f"{values[ACCURACIES]:.0%}")
+            return _("{share} right").format(share=percent_text(values[ACCURACIES]))
         return ""
 
     def marks(self, position: float) -> list[Mark]:

@@ -1,9 +1,9 @@
 """Markdown with $mathematics$ as a text document. It can hold no HTML, and loads nothing."""
 
 import math
+import re
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QUrl
@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
-from gdstudio.plotting.markers import Marker
+from gdstudio.plotting.markers import SIGNS, Marker
 from gdstudio.plotting.typesetting.markup import FORMULA_MARK, RUN_LINK, read_markup
 from gdstudio.plotting.typesetting.spoken_math import spoken_math
 from gdstudio.plotting.typesetting.typeset import Formula, typeset
@@ -28,6 +28,8 @@ from gdstudio.work.progress import Progress, Work
 # A paragraph of this character, for private use, keeps one passage's list from running on into the next.
 _DIVIDER = "\ue002"
 _WORD_JOINER = "\u2060"
+MARKER = re.compile(f"[{SIGNS}]{_WORD_JOINER}")
+_MARKER_GAP = 0.06  # in ems
 _MOST_FORMULAS = 40
 _DEEP = 1.25  # times the text's descent
 _MATH_SIZE = 1.12  # the mathematical typeface looks smaller than the text's
@@ -76,7 +78,7 @@ class Prose(QTextDocument):
         features = QTextDocument.MarkdownFeature
         self.setMarkdown(markdown, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
         self._join(passages)
-        self._dress_names(max((passage.markers for passage in passages), key=len, default=()), pixel_ratio)
+        self._dress_names(max((passage.markers for passage in passages), key=len, default=()))
         formulas = [formula for each in marked for formula in each.formulas]
         cursor = QTextCursor(self)
         for index, source in enumerate(formulas):
@@ -101,7 +103,7 @@ class Prose(QTextDocument):
             if style.isImageFormat():
                 said.append(spoken_math(self.formulas.get(style.toImageFormat().name(), "")))
             else:
-                said.append(cursor.selectedText().replace(_WORD_JOINER, ""))
+                said.append(MARKER.sub("", cursor.selectedText()))
         return "".join(said).strip()
 
     def _join(self, passages: Sequence[Passage]) -> None:
@@ -134,7 +136,7 @@ class Prose(QTextDocument):
                 yield cursor, QTextCharFormat(piece.format)
             block = block.next()
 
-    def _dress_names(self, markers: Sequence[Marker], ratio: float) -> None:
+    def _dress_names(self, markers: Sequence[Marker]) -> None:
         """Words that name a run take its colour, and its marker before them."""
         names = [(cursor, style) for cursor, style in self._pieces() if style.anchorHref().startswith(RUN_LINK)]
         beginnings = {cursor.selectionStart() for cursor, __ in names} - {cursor.selectionEnd() for cursor, __ in names}
@@ -151,18 +153,10 @@ class Prose(QTextDocument):
             cursor.setCharFormat(style)
             if is_first and run < len(markers):
                 cursor.setPosition(cursor.selectionStart())
-                self._insert_marker(cursor, markers[run], ratio)
-                cursor.insertText(_WORD_JOINER, style)
-
-    def _insert_marker(self, cursor: QTextCursor, marker: Marker, ratio: float) -> None:
-        size = self.defaultFont().pixelSize()
-        marker = replace(marker, radius=0.3 * size, outline_width=0.08 * size)
-        alignment, height, top = self._stand(0.85 * size, 0.15 * size)
-        picture = _blank(size, height, ratio)
-        with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            marker.draw(painter, 0.45 * size, top + 0.5 * size)
-        self._insert_picture(cursor, picture, (size, height), alignment)
+                # As a character: Qt would break the line after a picture, and part it from the name.
+                style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+                style.setFontLetterSpacing(_MARKER_GAP * self.defaultFont().pixelSize())
+                cursor.insertText(markers[run].sign + _WORD_JOINER, style)
 
     def _stand(self, ascent: float, descent: float) -> tuple[QTextCharFormat.VerticalAlignment, int, float]:
         """The alignment and height of a picture, and the top of the formula in it, that put it on the baseline."""

@@ -150,6 +150,11 @@ class GoalForm(ResponseForm):
         super().__init__(session, look, wide=wide)
         self.label_width = None if wide else self.label_width
 
+    def _has_warm_up(self, name: str) -> bool:
+        """As the scene is written. If not, the class may not have met one yet."""
+        setting = free_settings(self.attempt.scene).get(name)
+        return bool(setting and setting.value)
+
     def _rows_wanted(self) -> dict[str, FreeSetting]:
         """A start is shown by its coordinates, and a schedule by its kind and its numbers."""
         offered = free_settings(self.scene)
@@ -158,6 +163,9 @@ class GoalForm(ResponseForm):
             if isinstance(offered[name], Setting) or offered_kinds(name):
                 rows[name] = offered[name]
             rows |= own_numbers(self.scene, name)
+            warm_up = f"{name}.warmup"
+            if warm_up not in self.task.free and not self._has_warm_up(warm_up):
+                rows.pop(warm_up, None)
         return rows
 
     def shape(self) -> Hashable:

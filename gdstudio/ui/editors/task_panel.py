@@ -124,7 +124,7 @@ class TaskPanel(QWidget):
             return ""
         match task.kind:
             case "choice":
-                return _("Pick one.")
+                return "" if self._wide else _("Pick one.")  # a band has no line to spare
             case "number":
                 return precision_words(task)
             case "point":

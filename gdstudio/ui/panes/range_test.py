@@ -28,7 +28,8 @@ class RangeTestPane(PlotPane[RangeTestFigure]):
     def _offer(self) -> None:
         if not (self.isVisible() and self._up_to_date):
             return
-        self._offered = self.figure.suggestion_at(self.session.position)
+        # It edits the lesson's scenes, which an experiment must not.
+        self._offered = None if self.session.exploring else self.figure.suggestion_at(self.session.position)
         if self._offered:
             frame = self.figure.frame
             self._button.setText(_("Use the rate {rate}").format(rate=number_text(self._offered)))

@@ -60,8 +60,6 @@ class Paragraphs(WordsView):
 
     def __init__(self, session: Session, look: Look, key: _Part) -> None:
         super().__init__(session, look, _TEXT_SIZE, partial(_wording, key))
-        if look.scale != 1:  # or the larger type's style sheet would give it the size of the controls
-            self.setStyleSheet(f"QTextBrowser {{ font-size: {look.px(_TEXT_SIZE)}px; }}")
         Fading(session, self)
         self.changed.connect(self._fit)
 

@@ -35,6 +35,8 @@ class WordsView(QTextBrowser):
         self._session = session
         self._look = look
         self._font = look.font(size)
+        if look.scale != 1:  # or the larger type's style sheet would give it the size of the controls
+            self.setStyleSheet(f"QTextBrowser {{ font-size: {look.px(size)}px; }}")
         self._wording = wording
         self.setObjectName("words")
         self.setAccessibleName(_("Notes"))

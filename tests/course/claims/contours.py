@@ -26,6 +26,7 @@ def scene_3(p):
     assert low[0] == approx(p.best[0])
     assert low[1] < p.best[1]
     w, b = (tilted + low) / 2
+    assert p.scene.view.mark[0].point == approx((w, b))
     problem = p.scene.problem
     halfway = ((w * problem.x.values + b - problem.y.values) ** 2).mean()
     assert halfway < loss

@@ -25,6 +25,7 @@ def scene_2(p):
 def scene_3(p):
     p.right_choice_is("Only the noisy run")
     assert p.verdicts == ["saddle", "saddle", "noise_floor"]
+    assert p.ends[0] == approx(p.scene.view.mark[0].point, abs=1e-3)
     assert all(p.but(seed=seed).finals[2] < 0.01 for seed in range(10))
     assert rising(p.alone(0, start=[p.scene.start[0], 1e-9]).points[:, 1])
     return [shared(round(final, 6) for final in p.finals[:2])]
