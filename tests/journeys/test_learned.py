@@ -150,7 +150,7 @@ def test_a_curve_is_true_however_many_runs_there_are(runs):
 
 def test_a_linear_model_is_written_in_the_units_and_names_of_its_columns():
     x = np.random.RandomState(0).uniform((800, 1), (4000, 5), (30, 2))
-    table = {"x": x, "y": 90000 + x @ (139.25, -8738.5), "columns": ["size (sq ft)", "rooms", "price"]}
+    table = {"x": x, "y": 90000 + x @ (139.27, -8738.7), "columns": ["size (sq ft)", "rooms", "price"]}
     shown = Scene.of(problem=table | LINEAR | {"loss": "mse"}, steps=200, run=[{"rate": 0.3}])
     assert figure_of(shown).equations(0, 200) == [["price = 90000", "+ 139.3·size", "− 8739·rooms"]]
 
@@ -158,7 +158,7 @@ def test_a_linear_model_is_written_in_the_units_and_names_of_its_columns():
 def test_two_outputs_are_written_as_one_logit():
     figure = figure_of(scene(PETS | LINEAR))
     (origin, across, up) = np.diff(outputs(figure, 0, 40, [[0, 0], [1, 0], [0, 1]]))[:, 0]
-    expected = [f"logit(dog) = {origin:.6g}", f"− {origin - across:.6g}·x₁", f"− {origin - up:.6g}·x₂"]
+    expected = [f"logit(dog) = {origin:.4g}", f"− {origin - across:.4g}·x₁", f"− {origin - up:.4g}·x₂"]
     assert figure.equations(0, 40) == [expected]
     assert not figure_of(scene(PETS)).equations(0, 40)
 

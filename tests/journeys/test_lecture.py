@@ -202,7 +202,7 @@ def test_setting_up_the_next_scene_need_not_cost_the_last_one(studio):
     user = studio()
     first = user.scene
     user.enter("rate", "0.01")
-    user.key("Ctrl+M")
+    user.key("Ctrl+Shift+N")
     user.press("Put that one back as it was")
     scenes = user.session.document.lesson.scene
     assert (scenes[0], scenes[1].run[0].rate, user.session.document.index) == (first, 0.01, 1)
