@@ -81,6 +81,7 @@ def suits(name: str, scene: Scene) -> bool:
         "accuracy": ACCURACIES in problem.objective.metrics,
         "fit": bool(problem.rows),
         "surface": problem.size >= 2,
+        "slide": scene.is_slide,
     }
     return name in _FIGURES and needs.get(name, True)
 

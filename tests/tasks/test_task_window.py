@@ -85,10 +85,15 @@ def test_what_was_typed_stays_text_in_a_message(doing):
 
 def test_a_point_from_the_keyboard(doing):
     window = doing(POINT)
-    tab_to(window, "point 1 slider")
-    window.key(*["Left"] * 8)
-    tab_to(window, "point 2 slider")
-    window.key(*["Left"] * 5)
+    if window.session.presenting:  # there the arrows are the clicker's, so the numbers are typed
+        for name, number in (("point 1", "1.2"), ("point 2", "0.8")):
+            tab_to(window, name)
+            window.key(*number, "Return")
+    else:
+        tab_to(window, "point 1 slider")
+        window.key(*["Left"] * 8)
+        tab_to(window, "point 2 slider")
+        window.key(*["Left"] * 5)
     assert Attempt.of(window.session).point == pytest.approx([1.2, 0.8])
     tab_to(window, "check")
     window.key("Return")
