@@ -126,9 +126,8 @@ application.open_window = open_late
 QApplication.exec = report
 main([])
 """
-    assert subprocess.check_output([sys.executable, "-c", code, locate("momentum")], timeout=60).split() == [
-        b"momentum"
-    ]
+    opened = subprocess.check_output([sys.executable, "-c", code, locate("momentum")], timeout=60)
+    assert opened.strip() == b"momentum"
 
 
 def test_the_settings_can_be_kept_in_a_folder_of_ones_choice(tmp_path, monkeypatch):

@@ -78,5 +78,5 @@ def _private_bus(folder):
     settings = folder / "bus.conf"
     settings.write_text(_BUS.format(name=f"gdstudio-smoke-{threading.get_native_id()}"), encoding="utf-8")
     command = ["dbus-daemon", f"--config-file={settings}", "--print-address"]
-    with running(command, stdout=subprocess.PIPE, text=True) as bus:
+    with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as bus:
         yield bus.stdout.readline().strip()
