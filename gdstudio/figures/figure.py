@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -12,9 +13,9 @@ from gdstudio.common.types import Array
 from gdstudio.plotting.frame import Frame, Plot
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.markers import Marker
-from gdstudio.plotting.marks import Mark, paint_border
+from gdstudio.plotting.marks import Mark, is_small, paint_border
 from gdstudio.plotting.plot_item import paint_axes
-from gdstudio.plotting.segments import FEW, draw_segments, length
+from gdstudio.plotting.segments import FEW, bounds, draw_segments, length
 from gdstudio.session.snapshot import Hover, Snapshot
 from gdstudio.work.progress import Work
 
@@ -53,6 +54,19 @@ class Stroke:
         is_last = part.stop is None or part.stop >= len(self.segments)
         if is_last and self.marker and self.points is not None:
             self.marker.paint(painter, self.points.tolist())
+
+
+def covered(strokes: list[Stroke]) -> list[QRectF]:
+    """Rectangles that hold the strokes: one for all their lines, where that is small."""
+    rects = []
+    if lines := [stroke for stroke in strokes if len(stroke.segments)]:
+        margin = max(stroke.pen.widthF() for stroke in lines) + 1
+        whole = bounds(np.concatenate([stroke.segments for stroke in lines]), margin)
+        rects = [whole] if is_small(whole) else [bounds(stroke.segments, margin) for stroke in lines]
+    for stroke in strokes:
+        if stroke.marker and stroke.points is not None:
+            rects += [stroke.marker.rect(x, y) for x, y in stroke.points.tolist()]
+    return rects
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import sys
 
 PARTS = [["frames"], ["window"], ["window", "--scale", "2", "first", "8 ×"], ["errands"], ["commands"], ["maps"]]
 PARTS += [["costly"], ["large_tables"], ["network_window"], ["built_in"]]
-PARTS += [["typed_rule"], ["marking"]]
+PARTS += [["typed_rule"], ["marking"], ["film"]]
 PARTS += [["stepping"]] if importlib.util.find_spec("torch") else []
 PARTS += [["networks"]] if all(map(importlib.util.find_spec, ["torch", "optax", "sklearn"])) else []
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 
 from gdstudio.export.pictures.sheet import Sheet
 from gdstudio.export.request import Shot, Size
@@ -28,15 +28,15 @@ class Film:
         sheet = self.sheet
         last = sheet.shot.last_step
         ink = sheet.inked_image(0)
+        ruled = sheet.ruled_image(ink)
         inked = 0
         for index in range(moves):
             position = last * index / moves
             step = math.floor(position)
             if step > inked:
-                with QPainter(ink) as painter:
-                    sheet.paint_ink(painter, inked, step)
+                sheet.add_ink(ink, ruled, inked, step)
                 inked = step
             # Markers glide between steps only where a step lasts longer than a frame.
-            frame = sheet.finished_image(ink, position if moves > last else step)
+            frame = sheet.marked_image(ruled, position if moves > last else step)
             yield frame, 0 if index else _OPENING
         yield sheet.image(last), _CLOSING

@@ -10,6 +10,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.programs import find_program
 from gdstudio.export.film.frames import Film
+from gdstudio.export.film.yuv import YuvFrame
 from gdstudio.export.request import Shot, Size
 from gdstudio.work.progress import Progress, Work, stage
 
@@ -18,18 +19,16 @@ _WEBM = "-f webm -crf 24 -b:v 0 -deadline realtime -cpu-used 6"
 _MP4 = "-f mp4 -movflags +faststart"
 # The best first. Left to itself, an ffmpeg without x264 would write MPEG-4 Part 2, which browsers do not play.
 _H264_ENCODERS = {
-    "libx264": "-crf 18 -preset veryfast",
+    # The ground stands still, so it keeps the fine grain of its key frame, and a search for motion would find little.
+    "libx264": "-preset ultrafast -qp 26 -i_qfactor 0.3",
     "libopenh264": "-b:v {bit_rate}",
     "h264_videotoolbox": "-b:v {bit_rate} -allow_sw 1",
     "h264_mf": "-b:v {bit_rate}",
 }
 _BITS_PER_PIXEL = 0.2
 _NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-# What slide programs and browsers play: even sides, 4:2:0, and a stated colour space.
-_COLOUR = (
-    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color={paper},scale=out_color_matrix=bt709 -pix_fmt yuv420p"
-    " -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
-)
+# What slide programs and browsers play: 4:2:0, and a stated colour space.
+_COLOUR = "-pix_fmt yuv420p -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
 
 
 def find_ffmpeg() -> str:
@@ -60,11 +59,12 @@ def write_video(shot: Shot, size: Size, path: Path) -> Work[None]:
     film = Film(shot, size)
     ffmpeg = find_ffmpeg()
     encoding = _mp4_options(ffmpeg, size) if path.suffix.lower() == ".mp4" else _WEBM
+    yuv = YuvFrame(size)
+    width, height = yuv.size
     command = [
         ffmpeg,
-        *f"-v error -y -f rawvideo -pix_fmt bgr0 -s {size[0]}x{size[1]} -r {_FRAMES_PER_SECOND} -i pipe:0".split(),
-        *_COLOUR.format(paper=film.sheet.look.theme.paper).split(),
-        *encoding.split(),
+        *f"-v error -y -f rawvideo {_COLOUR} -s {width}x{height} -r {_FRAMES_PER_SECOND} -i pipe:0".split(),
+        *f"{_COLOUR} {encoding}".split(),
         f"file:{path}",  # whatever its name, never an option or an address
     ]
     yield from stage(film.sheet.preparing(), 0, 0.1)
@@ -74,7 +74,7 @@ def write_video(shot: Shot, size: Size, path: Path) -> Work[None]:
         try:
             # If ffmpeg stops reading, its status and its log say why.
             with suppress(OSError), process.stdin:
-                yield from stage(_feed(film, process.stdin), 0.1, 0.98)
+                yield from stage(_feed(film, yuv, process.stdin), 0.1, 0.98)
             while process.poll() is None:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.05)
@@ -87,9 +87,10 @@ def write_video(shot: Shot, size: Size, path: Path) -> Work[None]:
             raise _failure(log.read(), process.returncode)
 
 
-def _feed(film: Film, pipe: IO[bytes]) -> Work[None]:
+def _feed(film: Film, yuv: YuvFrame, pipe: IO[bytes]) -> Work[None]:
     moves = round(film.seconds * _FRAMES_PER_SECOND)
     for index, (frame, pause) in enumerate(film.frames(moves)):
+        yuv.show(frame)
         for __ in range(1 + round(_FRAMES_PER_SECOND * pause)):
-            pipe.write(frame.constBits())
+            pipe.write(yuv.planes.data)
             yield Progress(index / moves)

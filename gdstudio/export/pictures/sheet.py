@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
@@ -16,7 +16,7 @@ from gdstudio.export.request import Shot, Size
 from gdstudio.figures.catalogue import detail_pane, figure_class, main_pane, presented_panes, suits, upper_pane
 from gdstudio.figures.clock_words import moment_text
 from gdstudio.figures.data.kinds import has_panels
-from gdstudio.figures.figure import Figure, Stroke
+from gdstudio.figures.figure import Figure, Stroke, covered
 from gdstudio.figures.map.figure import MapFigure
 from gdstudio.figures.tables.legend import legend_height
 from gdstudio.lesson.model import Scene
@@ -167,6 +167,20 @@ class Sheet:
         for figure in self._figures(painter):
             _ink(painter, figure.strokes(first, last))
 
+    def add_ink(self, inked: QImage, ruled: QImage, first: int, last: int) -> None:
+        """For the few steps of a film's frame. `ruled` is `inked` under the axes, and is renewed only where it must."""
+        changed = QRegion()
+        with QPainter(inked) as painter:
+            for figure in self._figures(painter):
+                strokes = list(figure.strokes(first, last))
+                _ink(painter, strokes)
+                for rect in covered(strokes):
+                    changed += painter.worldTransform().mapRect(rect).toAlignedRect()
+        with QPainter(ruled) as painter:
+            painter.setClipRegion(changed)
+            painter.drawImage(0, 0, inked)
+            painter.drawImage(0, 0, self._axes_image)
+
     def paint_axes(self, painter: QPainter) -> None:
         """Unlike the rest, on the main thread only."""
         for figure in self._figures(painter):
@@ -219,14 +233,22 @@ class Sheet:
             self.paint_axes(painter)
         return image
 
-    def finished_image(self, inked: QImage, position: float) -> QImage:
-        """A copy with the axes and the marks. On the main thread only."""
+    def ruled_image(self, inked: QImage) -> QImage:
+        """A copy with the axes. On the main thread only."""
         image = inked.copy()
         with QPainter(image) as painter:
             painter.drawImage(0, 0, self._axes_image)
+        return image
+
+    def marked_image(self, ruled: QImage, position: float) -> QImage:
+        image = ruled.copy()
+        with QPainter(image) as painter:
             self.paint_marks(painter, position)
         image.setDevicePixelRatio(1)
         return image
+
+    def finished_image(self, inked: QImage, position: float) -> QImage:
+        return self.marked_image(self.ruled_image(inked), position)
 
     def image(self, step: int) -> QImage:
         return self.finished_image(self.inked_image(step), step)

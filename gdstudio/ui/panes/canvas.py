@@ -5,13 +5,11 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from gdstudio.figures.figure import Figure, Stroke
-from gdstudio.plotting.marks import is_small
-from gdstudio.plotting.segments import bounds, length
+from gdstudio.figures.figure import Figure, Stroke, covered
+from gdstudio.plotting.segments import length
 
 # Estimated microseconds of smooth ink: for each segment, and for each pixel of its length.
 _PER_SEGMENT = 1.5
@@ -24,19 +22,6 @@ _FEW_STEPS = 64
 
 def _cost(stroke: Stroke) -> float:
     return _PER_SEGMENT * len(stroke.segments) + _PER_PIXEL * length(stroke.segments)
-
-
-def _covered(strokes: list[Stroke]) -> list[QRectF]:
-    """Rectangles that hold the strokes: one for all their lines, where that is small."""
-    rects = []
-    if lines := [stroke for stroke in strokes if len(stroke.segments)]:
-        margin = max(stroke.pen.widthF() for stroke in lines) + 1
-        whole = bounds(np.concatenate([stroke.segments for stroke in lines]), margin)
-        rects = [whole] if is_small(whole) else [bounds(stroke.segments, margin) for stroke in lines]
-    for stroke in strokes:
-        if stroke.marker and stroke.points is not None:
-            rects += [stroke.marker.rect(x, y) for x, y in stroke.points.tolist()]
-    return rects
 
 
 class Canvas:
@@ -117,7 +102,7 @@ class Canvas:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for stroke in strokes:
                 stroke.paint(painter)
-        return _covered(strokes)
+        return covered(strokes)
 
     def refine(self, seconds: float) -> bool:
         """Work on the exact picture for a while. Returns whether it has now replaced the provisional one."""
