@@ -18,7 +18,7 @@ translated = pytest.mark.parametrize("code", [code for code in LANGUAGES if code
 
 # Names that are written alike everywhere, and phrases that happen to be.
 NAMES = {"3D", "SSE", "MSE", "½ MSE", "MAE", "Adam", "AdamW", "AdaMax", "NAdam", "RAdam", "Lion", "RMSProp"}
-NAMES |= {"AdaGrad", "AdaDelta", "QHM", "QHAdam", "Prodigy", "Sophia", "ReLU", "tanh", "XOR"}
+NAMES |= {"AdaGrad", "AdaDelta", "QHM", "QHAdam", "Prodigy", "Sophia", "ReLU", "tanh", "XOR", "μ₀ = {rate}"}
 ALIKE = {
     "es": NAMES
     | {
