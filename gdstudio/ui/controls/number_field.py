@@ -1,4 +1,4 @@
-"""A field for a number, which reads 0.03, 0,03 and 3e-2 alike under every locale."""
+"""A field for a number, which reads 0.03, 0,03, 3/100 and 3e-2 alike under every locale."""
 
 import math
 import re
@@ -13,19 +13,28 @@ from gdstudio.common.i18n import _
 from gdstudio.common.numerals import with_decimal_mark
 
 # A Russian keyboard gives a Cyrillic е for the exponent.
-_PLAIN = str.maketrans("−–,еЕ", "--.eE")
+_PLAIN = str.maketrans("−–,еЕ÷", "--.eE/")
+_DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_FRACTION = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?")
 # What a keyboard offers for the × before a factor.
 _TIMES = "×*xXхХ "
 
 
 def read_number(text: str, *, whole: bool = False) -> float:
+    if re.search(r"\d\s+\d.*[/÷]", text):  # without its space, 1 1/2 would be 11/2
+        raise _not_a_number(text)
     text = "".join(text.split())
     if whole and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text):  # 10,000 steps
         text = re.sub("[.,]", "", text)
-    plain = text.translate(_PLAIN)
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", plain) or not math.isfinite(float(plain)):
-        raise InputError(_("“{text}” is not a number. Write it like 0.03, 0,03 or 3e-2.").format(text=text[:30]))
-    return float(plain)
+    if match := _FRACTION.fullmatch(text.translate(_PLAIN)):
+        numerator, denominator = map(float, match.groups("1"))
+        if denominator and math.isfinite(numerator / denominator):
+            return numerator / denominator
+    raise _not_a_number(text)
+
+
+def _not_a_number(text: str) -> InputError:
+    return InputError(_("“{text}” is not a number. Write it like 0.03, 0,03 or 3e-2.").format(text=text[:30]))
 
 
 def pairs_text(pairs: Iterable[Iterable[float]]) -> str:
