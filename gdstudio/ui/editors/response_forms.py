@@ -91,6 +91,10 @@ class NumberForm(ResponseForm):
         self._field.returnPressed.connect(self.submit)
         self.add(self._field)
 
+    def take_keyboard(self) -> None:
+        self.refresh()  # which builds the field
+        self._field.setFocus()
+
     def submit(self) -> None:
         try:
             self.attempt.submit({"number": read_number(self._field.text())})

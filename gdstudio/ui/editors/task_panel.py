@@ -71,13 +71,21 @@ class TaskPanel(QWidget):
         # In the studio, a goal's sliders would edit the lesson.
         has_controls = task.kind != "goal" or session.exploring
         asked = task, has_controls, session.document, session.document.index, self._attempt.scene.problem.parameters
-        if asked != self._asked:
+        is_new = asked != self._asked
+        if is_new:
             self._asked = asked
             self._replace_form(task, has_controls=has_controls)
         text, tint = self._words(task)
         self._message.show_words(scene_passage(text, self._attempt.scene, self._look), tint)
         if self.parent():
             self.show()
+        if is_new and self.isVisible():
+            self._offer_keyboard()
+
+    def _offer_keyboard(self) -> None:
+        """Left on the button that led here, digits would go nowhere, and the Enter after them would skip the task."""
+        if isinstance(self._form, NumberForm) and self._explain.hasFocus() and not self._wide:
+            self._form.take_keyboard()
 
     def _replace_form(self, task: Task, *, has_controls: bool) -> None:
         if self._form:

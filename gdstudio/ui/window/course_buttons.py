@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QPushButton
 
 from gdstudio.common.i18n import _
@@ -39,6 +40,9 @@ class _MoveButton(QPushButton):
 
     def next_move(self) -> Move:
         raise NotImplementedError
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click has changed the button's meaning: a second would give the next task's answer away."""
 
     @property
     def _invites(self) -> bool:
