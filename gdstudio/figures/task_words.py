@@ -31,7 +31,7 @@ def goal_words(scene: Scene, task: Task) -> str:
     if len(scene.run) > 1:
         targets += f" ({literal(scene.run[task.run_index].label)})"
     if not step:
-        return _("Goal: {targets} at the start.").format(targets=targets)
+        return _("Goal: {targets} before the first step.").format(targets=targets)
     if scene.timeline.counts_epochs:
         epoch = number_text(step / scene.plans[task.run_index].updates_per_epoch, 6)
         return _("Goal: {targets} at epoch {epoch}.").format(targets=targets, epoch=epoch)

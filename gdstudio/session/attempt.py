@@ -100,6 +100,7 @@ class Attempt(QObject):
             return
         elif tried != self._tried and scene.task.kind == "goal":
             self._withdraw()
+            self.show_what_is_judged()
         self._tried = tried
         if self._session.revealed and not self._expecting:
             self._expect()
@@ -150,7 +151,13 @@ class Attempt(QObject):
         if not self._session.sealed:  # homework is checked by its teacher
             self.submit({"point": point})
 
+    def show_what_is_judged(self) -> None:
+        """Further on in the run, the picture would show a loss that is not the one that counts."""
+        if self.judges_the_start:
+            self._session.playback.stop_at(0)
+
     def submit_experiment(self) -> None:
+        self.show_what_is_judged()
         self.submit(settings_response(self.scene, self._session.scene))
 
     def submit(self, response: Response) -> None:

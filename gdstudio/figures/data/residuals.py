@@ -11,7 +11,8 @@ from gdstudio.figures.data.fit import FitFigure
 from gdstudio.figures.figure import Stroke
 from gdstudio.figures.run_style import run_color
 from gdstudio.plotting.look import pen
-from gdstudio.plotting.marks import Mark, label_mark
+from gdstudio.plotting.markers import Marker
+from gdstudio.plotting.marks import Mark, label_mark, marker_mark
 from gdstudio.plotting.segments import clipped, holds
 
 _LABELLED_ROWS = 8
@@ -19,6 +20,8 @@ _LABELLED_ROWS = 8
 _LABELLED_HEIGHT = 220
 _DECIMALS = 2  # of a label, where the heights span about 10
 _GRIP = 8
+_KNOB = 7  # pixels of radius
+_KNOB_INSET = 18
 
 
 class ResidualsFigure(FitFigure):
@@ -74,15 +77,32 @@ class ResidualsFigure(FitFigure):
             labels.append(label)
         return labels
 
-    def line_is_at(self, point: QPointF) -> bool:
-        """Whether the pointer is on the straight line that the scene starts from."""
-        if not (self._straight and self.scene.start and self.frame.rect.contains(point)):
-            return False
+    def _starting_line(self) -> Array:
+        """The straight line that the scene starts from, as far as it is in the plot: one segment, or none."""
+        if not (self._straight and self.scene.start):
+            return np.empty((0, 4))
         (curve,) = self.curves(np.array([self.scene.start]))
-        if not len(curve):
+        return clipped(curve, self.frame.rect)
+
+    def knob_marks(self) -> list[Mark]:
+        """Near the ends of the starting line, to show that it can be dragged."""
+        look = self.look
+        color = run_color(look, self.scene, self.scene.selected)
+        knob = Marker(0, _KNOB * look.scale, look.theme.paper, color, 2.2 * look.scale)
+        marks = []
+        for left, right in self._starting_line().reshape(-1, 2, 2):
+            inset = look.px(_KNOB_INSET)
+            inwards = (right - left) * inset / max(math.dist(left, right), 2 * inset)
+            marks += [marker_mark(knob, *left + inwards), marker_mark(knob, *right - inwards)]
+        return marks
+
+    def line_is_at(self, point: QPointF) -> bool:
+        """Whether the pointer is on the starting line."""
+        curve = self._starting_line()
+        if not (len(curve) and self.frame.rect.contains(point)):
             return False
         left, left_y, right, right_y = curve[0].tolist()
         across = right - left
         down = right_y - left_y
-        distance = abs(across * (point.y() - left_y) - down * (point.x() - left)) / math.hypot(across, down)
-        return bool(distance <= self.look.px(_GRIP))
+        area = abs(across * (point.y() - left_y) - down * (point.x() - left))
+        return bool(area < self.look.px(_GRIP) * math.hypot(across, down))

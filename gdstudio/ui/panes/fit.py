@@ -20,6 +20,7 @@ from gdstudio.lesson.row_edits import with_row_added, with_row_moved, without_ro
 from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import Look, pen
 from gdstudio.plotting.marks import Mark, label_mark
+from gdstudio.session.attempt import Attempt
 from gdstudio.session.dragged_line import with_line_through
 from gdstudio.session.read_out import ReadOut
 from gdstudio.session.session import Session
@@ -41,6 +42,7 @@ class FitPane(HandlePane[LearnedFigure]):
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__(name, session, look)
         self._pictures = PanelPictures()
+        self._attempt = Attempt.of(session)
         self._chosen_class = 0
         self._panel_timer = QTimer(self, singleShot=True)
         self._panel_timer.timeout.connect(self._work_on_panels)
@@ -114,11 +116,19 @@ class FitPane(HandlePane[LearnedFigure]):
         row = self._row_at(point)
         return self._half_of_line_at(point) if row is None else row
 
+    @property
+    def _asks_for_a_line(self) -> bool:
+        """Whether placing the line is the open task."""
+        return self.session.exploring and self._attempt.judges_the_start
+
+    @property
+    def _line_can_move(self) -> bool:
+        scene = self.session.scene
+        return (self.session.position == 0 or self._asks_for_a_line) and not scene.run[scene.selected].start
+
     def _half_of_line_at(self, point: QPointF) -> int | None:
         figure = self.figure
-        scene = self.session.scene
-        at_start = self.session.position == 0 and not scene.run[scene.selected].start
-        if not (at_start and isinstance(figure, ResidualsFigure) and figure.line_is_at(point)):
+        if not (self._line_can_move and isinstance(figure, ResidualsFigure) and figure.line_is_at(point)):
             return None
         return _LEFT_OF_LINE if point.x() < figure.frame.rect.center().x() else _RIGHT_OF_LINE
 
@@ -206,6 +216,9 @@ class FitPane(HandlePane[LearnedFigure]):
         """A place on the plane of two inputs does not say what a regression's target would be."""
         figure = self.figure
         problem = self.session.scene.problem
+        if self._asks_for_a_line:  # the click has missed the line, and a new point would spoil the task
+            self._attempt.show_what_is_judged()
+            return
         if not self._editable:
             return
         if isinstance(figure, FitFigure):
@@ -225,10 +238,16 @@ class FitPane(HandlePane[LearnedFigure]):
 
     def extra_marks(self) -> list[Mark]:
         if self.pointer is None:
-            return []
+            return self._knob_marks()
         lines = self._hint(self.pointer)
         label = [label_mark(self.look, lines, self.pointer.x(), self.pointer.y(), self.figure.rect)] if lines else []
-        return self._choice_marks() + label
+        return self._knob_marks() + self._choice_marks() + label
+
+    def _knob_marks(self) -> list[Mark]:
+        figure = self.figure
+        if self._asks_for_a_line and self._line_can_move and isinstance(figure, ResidualsFigure):
+            return figure.knob_marks()
+        return []
 
     def _hint(self, pointer: QPointF) -> list[str]:
         figure = self.figure

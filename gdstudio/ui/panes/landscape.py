@@ -72,7 +72,7 @@ class LandscapePane(ZoomPane[PlaneFigure]):
 
     def _replay(self) -> None:
         if self._attempt.judges_the_start:
-            self.session.playback.stop_at(0)  # playing would show a loss that is not the one that counts
+            self._attempt.show_what_is_judged()
             return
         self.session.playback.seek(0)
         self.session.playback.play()
@@ -88,7 +88,8 @@ class LandscapePane(ZoomPane[PlaneFigure]):
             return []
         rect = self.figure.frame.rect
         text = _("Click anywhere to start the race there")
-        if text_width(text, self.look.font(12)) > rect.width() - self.look.px(_HINT_MARGINS):
+        is_race = len(self.figure.snapshot.racing) > 1
+        if not is_race or text_width(text, self.look.font(12)) > rect.width() - self.look.px(_HINT_MARGINS):
             text = _("Click to move the start")
         reach = self.look.px(14)
         spots = [self.figure.start_pixel, *(self.figure.pixel_at(*minimum) for minimum in self.figure.ringed_minima)]
