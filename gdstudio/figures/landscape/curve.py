@@ -1,11 +1,14 @@
 """A one-parameter loss as a curve, with the tangent at each run."""
 
+import math
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
+from gdstudio.common.i18n import _
+from gdstudio.common.numerals import reading_text
 from gdstudio.engine.problems.fields import in_plane
 from gdstudio.engine.problems.likeness import EXACT_ROWS
 from gdstudio.engine.problems.loss_function import Order
@@ -18,10 +21,12 @@ from gdstudio.figures.trail_points import Trail
 from gdstudio.lesson.annotation import Annotation
 from gdstudio.plotting.frame import Axis, Frame, Plot
 from gdstudio.plotting.look import pen
-from gdstudio.plotting.marks import Mark, line_marks
-from gdstudio.plotting.segments import clipped, joined
+from gdstudio.plotting.marks import Mark, label_mark, line_marks
+from gdstudio.plotting.segments import clipped, holds, joined
 
 _TANGENT_REACH = 110  # pixels to each side
+_SLOPE_GAP = 18
+_SLOPE_DECIMALS = 2  # where the plot's diagonal has a slope of about 1
 
 
 class CurveFigure(PlaneFigure):
@@ -82,13 +87,20 @@ class CurveFigure(PlaneFigure):
     def probe_marks(self, place: tuple[float, ...], pointer: QPointF | None) -> list[Mark]:
         return [] if pointer is None else Sounding(self, place).marks((pointer.x(), pointer.y()))
 
-    def marks(self, position: float) -> list[Mark]:
-        tangents = []
+    def _slope(self, run: int, step: int) -> float:
+        return self._loss_and_slope(self.snapshot.place(run, step)[0])[1]
+
+    def _angle(self, run: int, step: int) -> float:
+        """Of the tangent, on the screen."""
         (x0, x1), (y0, y1) = self.frame.ranges
         stretch = self.frame.height / (y1 - y0) * (x1 - x0) / self.frame.width
+        return math.atan(self._slope(run, step) * stretch)
+
+    def marks(self, position: float) -> list[Mark]:
+        tangents = []
         for run in self.snapshot.racing:
             x, y = self.pixel_of(run, int(position))
-            angle = np.arctan(self._loss_and_slope(self.snapshot.place(run, int(position))[0])[1] * stretch)
+            angle = self._angle(run, int(position))
             across = self.look.px(_TANGENT_REACH) * np.cos(angle)
             down = -self.look.px(_TANGENT_REACH) * np.sin(angle)
             tangent = [(x - across, y - down, x + across, y + down)]
@@ -96,4 +108,33 @@ class CurveFigure(PlaneFigure):
             tangents += line_marks(tangent, pen(self.look.theme.paper, 4.2 * self.look.scale), self.bounds)
             line = pen(run_color(self.look, self.scene, run), 2.6 * self.look.scale, style=Qt.PenStyle.DashLine)
             tangents += line_marks(tangent, line, self.bounds)
-        return tangents + super().marks(position)
+        return tangents + super().marks(position) + self._slope_label(int(position))
+
+    def slope_words(self, step: int) -> str | None:
+        """Of a lone run's tangent. It waits for a question's reveal, as it may be the answer."""
+        if len(self.snapshot.racing) != 1:
+            return None
+        slope = self.snapshot.answer(lambda: self._slope(self.snapshot.racing[0], step))
+        if slope is None or not math.isfinite(slope):
+            return None
+        (x0, x1), (y0, y1) = self.frame.ranges
+        decimals = _SLOPE_DECIMALS - math.floor(math.log10(y1 - y0) - math.log10(x1 - x0))
+        return _("slope = {slopes}").format(slopes=reading_text(round(float(slope), decimals) + 0.0))
+
+    def _slope_label(self, step: int) -> list[Mark]:
+        """Above the tangent, and clear of it."""
+        words = self.slope_words(step)
+        if not words:
+            return []
+        run = self.snapshot.racing[0]
+        x, y = self.pixel_of(run, step)
+        if not holds(self.bounds, x, y):
+            return []
+        card = label_mark(self.look, [words], x, y, self.frame.rect).rect
+        angle = self._angle(run, step)
+        clearance = (card.width() * abs(math.sin(angle)) + card.height() * math.cos(angle)) / 2
+        away = clearance + self.look.px(_SLOPE_GAP)
+        card.moveCenter(QPointF(x - away * math.sin(angle), y - away * math.cos(angle)))
+        left = max(card.left(), self.frame.left)
+        top = max(card.top(), self.frame.top)
+        return [label_mark(self.look, [words], left, top, self.frame.rect, gap=0)]

@@ -36,10 +36,12 @@ class _Fit(NamedTuple):
     type_size: int
     with_loss: bool
     with_measure: bool = False
+    with_title: bool = False
 
 
 # From roomy to tight. At last the loss goes: the verdict matters more, and the table has the loss too.
 _FITS = (
+    _Fit(30, 12, with_loss=True, with_measure=True, with_title=True),
     _Fit(30, 12, with_loss=True, with_measure=True),
     _Fit(2, 11, with_loss=True, with_measure=True),
     _Fit(30, 12, with_loss=True),
@@ -140,6 +142,11 @@ class LegendFigure(Figure):
             for run, cell in self.entries.items()
         ]
 
+    def _fits(self, run: int, measure: str) -> list[_Fit]:
+        """Only the widest entries say what their number is, so that a crowded legend stays even."""
+        is_roomy = self.entries[run].width() >= self.look.px(_WIDEST)
+        return [fit for fit in _FITS if (is_roomy if fit.with_title else measure or not fit.with_measure)]
+
     def _paint_reading(self, run: int, step: int, painter: QPainter) -> None:
         look = self.look
         cell = self.entries[run]
@@ -147,9 +154,11 @@ class LegendFigure(Figure):
         measure = self.measure(run, step)
         right = cell.right() - look.px(4)
         y = cell.top() + look.px(29)
-        for fit in (fit for fit in _FITS if measure or not fit.with_measure):
+        for fit in self._fits(run, measure):
             font = look.font(fit.type_size)
             number = loss if fit.with_loss else ""
+            if fit.with_title and number:
+                number = f"{self.scene.problem.loss_title} {number}"
             if fit.with_measure and measure:
                 number = f"{number} · {measure}" if number else measure
             left = cell.left() + look.px(fit.indent)

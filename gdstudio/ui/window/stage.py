@@ -1,10 +1,12 @@
 """A scene's own panes and sliders, as a student and a class see them."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from gdstudio.common.i18n import _
 from gdstudio.figures.catalogue import presented_panes
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import Setting, all_settings, scene_settings
@@ -42,7 +44,8 @@ class _StageSlider(Form):
     def _setting(self) -> Setting:
         name = str(self._name())
         if name == "rates":
-            return all_rates(self.session)
+            setting = all_rates(self.session)
+            return setting if len(self.scene.run) > 1 else replace(setting, label=_("Rate μ"))
         settings = all_settings(self.scene) if name.startswith("run.") else scene_settings(self.scene)
         return settings[name]
 
