@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QTextEdit, QToolTip, QWidget
 
 from gdstudio.plotting.typesetting.prose import Prose
@@ -28,17 +28,21 @@ def explain(text: str, place: QPoint, widget: QWidget) -> None:
 
 
 class TermTips(QObject):
-    """Makes a view of prose explain the term or the formula that is pointed at."""
+    """Makes a view of prose explain the term or the formula that is pointed at, clicked or tapped."""
 
     def __init__(self, view: QTextEdit) -> None:
         super().__init__(view)
         view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent) or not isinstance(view := self.parent(), QTextEdit):
+        is_click = event.type() == QEvent.Type.MouseButtonRelease
+        if not (is_click or isinstance(event, QHelpEvent)) or not isinstance(view := self.parent(), QTextEdit):
             return False
-        explain(_words_at(view, event.pos()), event.globalPos(), view)
-        return True
+        assert isinstance(event, QHelpEvent | QMouseEvent)
+        point = event.position().toPoint() if isinstance(event, QMouseEvent) else event.pos()
+        words = _words_at(view, point)
+        explain(words, view.viewport().mapToGlobal(point), view)
+        return bool(words) or not is_click  # a click that went on to the parent would hide the tip again
 
 
 def _words_at(view: QTextEdit, point: QPoint) -> str:
