@@ -70,6 +70,14 @@ def test_feedback_is_each_students_own(tmp_path, lesson):
     assert "Whisper" not in text
 
 
+def test_feedback_has_the_numbers_that_the_notes_quote(tmp_path):
+    typed = b'student = "a"\n[[response]]\nscene = 2\nnumber = 1'
+    files = folder_of(tmp_path / "in", {"a.gdanswers": typed})
+    assert main(["mark", "homework-networks", str(files), "--feedback", str(tmp_path)]) == 0
+    seed = api.variant(api.load("homework-networks"), "a").scene[4].seed
+    assert f"the seed {seed}." in " ".join(pdf_text(tmp_path / "a.pdf").split())
+
+
 def test_file_names_are_safe_and_distinct():
     ids = [
         "a/b",

@@ -51,7 +51,7 @@ def test_it_shows_the_marks_and_how_the_class_did(teacher):
     rows = cells(teacher)
     assert rows[0] == ["007", "6.5", "1", "2", "0.5", "3", ""]
     assert rows[1] == ["annabel", "3", "–", "–", "–", "3", ""]
-    assert "junk.gdanswers" in rows[-1][-1]
+    assert rows[-1][-1].endswith("junk.gdanswers)")
     assert teacher.find("tally 1").text() == "Right: 1 · wrong: 0 · no response: 3"
     assert teacher.find("tally 5").text() == "Right: 2 · wrong: 2 · no response: 0"
     teacher.find("marks").sortByColumn(1, Qt.SortOrder.AscendingOrder)
@@ -109,7 +109,7 @@ def test_a_class_with_its_own_starts_races_exactly_and_in_heats(tmp_path):
     assert [len(heat.run) for heat in heats] == [35, 35]
     assert "35 of 71. Each runs exactly" in str(heats[0].notes)
     assert "36 of 71" in str(heats[1].notes)
-    assert "2 × μ₀ = 0.01" in [run.label for run in heats[1].run]
+    assert "μ₀ = 0.01 (×2)" in [run.label for run in heats[1].run]
     raced = sorted(history.losses[-1] for heat in heats for history in api.run(heat))
     losses = [numbers(who)[1] ** 2 * (1 - 2 * rate) ** 60 + 4 * (1 - 8 * rate) ** 60 for who, rate in rates.items()]
     assert raced == pytest.approx(sorted(losses))

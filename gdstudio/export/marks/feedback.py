@@ -67,6 +67,8 @@ def _judgement(typesetter: Typesetter, scene: Scene, student: str, mark: Mark | 
     asked = printed_task(own) if task_of(own).kind in ("choice", "goal") else ""
     judged = mark_words(tried_scene(own, mark), mark)
     return [
+        *typesetter.prose(str(own.notes), own),
+        Piece(4),
         *typesetter.prose(str(own.question), own, bold=True),
         Piece(4),
         *typesetter.prose(asked, own),

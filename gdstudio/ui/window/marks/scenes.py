@@ -53,7 +53,9 @@ def _replay(own: Scene, mark: Mark | None, title: str) -> Scene:
     task = task_of(own)
     asked = goal_words(tried, task) if task.kind == "goal" else ""
     judged = mark_words(tried, mark).replace("\n\n", " · ")
-    notes = f"{str(own.question)[: MAX_PROSE // 2]} {asked}\n\n{judged} {printed_solution(own)}"
+    # The student's numbers may be quoted in the notes.
+    question = f"{own.notes} {own.question}"[: MAX_PROSE // 2].strip()
+    notes = "\n\n".join(filter(None, [question, asked, f"{judged} {printed_solution(own)}"]))
     annotations = _goal_line(task)
     if task.kind == "point":
         annotations.append(Annotation.of(label=_("answer"), step=asked_step(own, task), run=task.run))
@@ -83,9 +85,9 @@ def _named(field: list[Entrant]) -> list[Run]:
     common = set(settings[0]).intersection(*settings)
     runs = []
     for entrant, parts in zip(field, settings, strict=True):
-        times = f"{entrant.students} × " if entrant.students > 1 else ""
+        times = f" (×{entrant.students})" if entrant.students > 1 else ""
         name = listed([part for part in parts if part not in common] or parts)
-        runs.append(entrant.run.but(name=(times + name)[:MAX_NAME]))
+        runs.append(entrant.run.but(name=name[: MAX_NAME - len(times)] + times))
     return runs
 
 

@@ -35,7 +35,8 @@ class SideWindow(QFrame):
         self.banners.run(_("Writing {name}…").format(name=path.name), work, self.tell_written).writes_file = True
 
     def tell_written(self, path: Path) -> None:
-        self.banners.tell(_("{name} is ready.").format(name=path.name))
+        words = _("The files are in the folder {name}.") if path.is_dir() else _("{name} is ready.")
+        self.banners.tell(words.format(name=path.name))
 
     def close_children(self) -> None:
         for window in self.findChildren(SideWindow, options=Qt.FindChildOption.FindDirectChildrenOnly):

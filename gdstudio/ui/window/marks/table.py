@@ -74,7 +74,8 @@ class _Model(QAbstractTableModel):
             return number_text(row.total, _DIGITS)
         if scene := self.scenes.get(column):
             return number_text(row.earned(scene), _DIGITS) if scene in row.marks else "–"
-        return row.all_remarks
+        # The file's long name would push the reason out of sight.
+        return f"{row.refusal} ({row.file})" if row.refusal else row.all_remarks
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         def key(place: int) -> float:
