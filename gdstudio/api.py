@@ -60,16 +60,17 @@ def variant(lesson: Lesson, student: str) -> Lesson:
 
 
 def assign(lesson: Lesson, path: str | Path, *, anyway: bool = False) -> list[str]:
-    """Write the students' copy. Faulty variants raise `InputError`; with `anyway`, they are returned, in words."""
+    """Write the students' copy. Faulty variants raise `InputError`, unless `anyway`. Returns them and any cautions."""
     from gdstudio.analysis.tasks.variant_trials import trying_variants
     from gdstudio.lesson.copy_file import check_copy_path, writing_copy
 
     check_copy_path(Path(path))
-    faults = [objection.words for objection in finish(trying_variants(lesson)).objections]
+    findings = finish(trying_variants(lesson))
+    faults = [objection.words for objection in findings.objections]
     if faults and not anyway:
         raise InputError("\n".join(faults))
     finish(writing_copy(lesson, Path(path)))
-    return faults
+    return faults + [caution.words for caution in findings.cautions]
 
 
 def run(scene: Scene, *, sharpness: bool = False) -> list[History]:

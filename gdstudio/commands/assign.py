@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from gdstudio.analysis.tasks.variant_trials import trying_variants
+from gdstudio.analysis.tasks.variant_trials import ready_words, trying_variants
 from gdstudio.api import load
 from gdstudio.commands.arguments import printable
 from gdstudio.commands.progress import with_progress
@@ -27,10 +27,9 @@ def execute(arguments: argparse.Namespace) -> None:
     check_assignable(lesson)
     check_copy_path(arguments.out)
     findings = with_progress(trying_variants(lesson))
-    for objection in findings.objections:
+    for objection in (*findings.objections, *findings.cautions):
         print(f"gdstudio: {printable(objection.words)}", file=sys.stderr)
     if findings.objections and not arguments.anyway:
         raise InputError(_("Nothing was written. Mend the lesson, or add --anyway."))
     with_progress(writing_copy(lesson, arguments.out))
-    told = _("{name} is ready for your students. Variants tried: {count}. Keep your own lesson to mark with.")
-    print(printable(told.format(name=arguments.out.name, count=findings.tried)))
+    print(printable(ready_words(lesson, arguments.out.name, findings.tried)))

@@ -8,6 +8,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.faults import KeyFault
 from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.problem import Problem
 from gdstudio.lesson.quoting import quoted, with_all_numbers_asked
 from gdstudio.lesson.varying import student_key, student_numbers, with_numbers
 
@@ -40,13 +41,19 @@ def _work_in(scene: Scene) -> dict[str, object]:
     task = [scene.task.kind, len(scene.task.choices)]
     if scene.is_slide:
         return {"task": task}
-    problem = scene.problem
     return {
         "scene": scene.model_dump(mode="json", include=SCENE_KEYS, exclude_defaults=True),
-        "problem": problem.model_dump(mode="json", include=_PROBLEM_KEYS, exclude_defaults=True),
-        "data": [column.fingerprint.hex() for column in problem.data.values()],
+        **problem_work(scene.problem),
         "runs": [run.model_dump(mode="json", include=RUN_KEYS, exclude_defaults=True) for run in scene.run],
         "task": task,
+    }
+
+
+def problem_work(problem: Problem) -> dict[str, object]:
+    """All of it that bears on a run."""
+    return {
+        "problem": problem.model_dump(mode="json", include=_PROBLEM_KEYS, exclude_defaults=True),
+        "data": [column.fingerprint.hex() for column in problem.data.values()],
     }
 
 

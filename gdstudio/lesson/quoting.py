@@ -1,15 +1,15 @@
 """Words that quote a scene's numbers. `@{k}` stands for the constant k, and `@{start.1}` for that setting."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import list_separator, number_text, numeral, with_decimal_mark
+from gdstudio.common.numerals import listed, number_text, numeral, with_decimal_mark
 from gdstudio.formula.names import name_text
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import Setting
 from gdstudio.lesson.values import Text
-from gdstudio.lesson.varying import numbers_of
+from gdstudio.lesson.varying import lead_run, numbers_of
 
 _PLACEHOLDER = re.compile(r"@\{ *([^\W\d][\w.]*) *\}")
 _MATHEMATICS = re.compile(r"(\$\$.+?\$\$|(?<!\\)\$(?=\S)[^$\n]*?[^\s$\\]\$)", re.DOTALL)
@@ -92,18 +92,22 @@ def with_all_numbers_asked(scene: Scene) -> Scene:
     """The varied numbers that the question and the notes do not quote are listed after the question."""
     said = _names_in(scene, f"{scene.notes} {scene.question}")
     numbers = numbers_of(scene)
-    unsaid = [
-        f"{number_label(name, numbers[name])} = {_prose(numbers[name].value)}"
-        for name in scene.vary
-        if name not in said
-    ]
+    unsaid = {name: numbers[name].value for name in scene.vary if name not in said}
     if not unsaid:
         return scene
-    line = _("Your numbers: {numbers}").format(numbers=f"{list_separator()} ".join(unsaid))
+    line = _("Your numbers: {numbers}").format(numbers=numbers_text(scene, unsaid))
     key = "question" if scene.question or scene.task else "notes"
     versions = [(code, f"{words}\n\n{line}".lstrip()) for code, words in scene.words[key].versions]
     return scene.but(**{key: Text(tuple(versions))})
 
 
-def number_label(name: str, setting: Setting) -> str:
-    return name_text(name.removeprefix("constants.")) if name.startswith("constants.") else setting.label
+def numbers_text(scene: Scene, values: Mapping[str, float]) -> str:
+    """Values of the scene's settings, as plain text."""
+    numbers = numbers_of(scene)
+
+    def label(name: str) -> str:
+        if name == "rates":  # the other runs' rates are only in proportion to it
+            return numbers[f"run.{lead_run(scene) + 1}.rate"].label
+        return name_text(name.removeprefix("constants.")) if name.startswith("constants.") else numbers[name].label
+
+    return listed(f"{label(name)} = {_prose(value)}" for name, value in values.items())

@@ -6,11 +6,13 @@ from typing import Any
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.assignment import RUN_KEYS, SCENE_KEYS, identity, task_scenes
+from gdstudio.lesson.giveaways import giveaways
 from gdstudio.lesson.model import Change, Lesson, Run, Scene
 from gdstudio.lesson.quoting import quoted_names
 from gdstudio.lesson.slide import PICTURE_KEYS, Slide
 from gdstudio.lesson.task import Task
 from gdstudio.lesson.values import Part
+from gdstudio.lesson.varying import lead_run
 from gdstudio.lesson.view import View
 
 _LESSON_KEYS = "title", "rate_symbol"
@@ -37,7 +39,8 @@ def check_assignable(lesson: Lesson) -> None:
 def students_copy(lesson: Lesson) -> Lesson:
     """It remembers none of the lines that the teacher typed, so it is saved without their comments."""
     check_assignable(lesson)
-    scenes = [_scene(scene) for scene in lesson.scene]
+    telling = giveaways(lesson)
+    scenes = [_scene(scene, tells=number in telling) for number, scene in enumerate(lesson.scene, start=1)]
     return Lesson.of(**_kept(lesson, _LESSON_KEYS), assignment=identity(lesson), scene=scenes)
 
 
@@ -49,7 +52,8 @@ def _sealed(task: Task | None) -> Task | None:
     return task and Task.of(**_kept(task, _TASK_KEYS), **task.targets, sealed=True)
 
 
-def _scene(scene: Scene) -> Scene:
+def _scene(scene: Scene, *, tells: bool) -> Scene:
+    """With `tells`, its race is one that a task asks about, and no number can be read off it."""
     task = _sealed(scene.task)
     if scene.is_slide:
         return Slide.of(**_kept(scene, (*_WORD_KEYS, *PICTURE_KEYS)), task=task)
@@ -57,7 +61,10 @@ def _scene(scene: Scene) -> Scene:
     if scene.epochs:
         del keys["steps"]
     runs = [_run(scene, index) for index in range(len(scene.run))]
-    return Scene.of(**keys, task=task, run=runs, view=_view(scene, task, runs))
+    view = _view(scene, task, runs)
+    if tells:
+        view = view.but(omit=sorted({*view.omit, "loss", "equation", "hover"}), layers=())
+    return Scene.of(**keys, task=task, run=runs, view=view)
 
 
 def _run(scene: Scene, index: int) -> Run:
@@ -78,7 +85,7 @@ def _is_spoken_of(scene: Scene, index: int) -> bool:
     if task and task.kind != "choice" and task.run_index == index:
         return True
     names = [*scene.vary, *quoted_names(scene.but(answer="", speaker_notes="")), *(task.free if task else ())]
-    lead = next((place for place, run in enumerate(scene.run) if not run.ghost), 0)
+    lead = lead_run(scene)
     return any(name.startswith(f"run.{index + 1}.") or (name == "rates" and index == lead) for name in names)
 
 

@@ -277,7 +277,7 @@ class Snapshot:
     def withholds_readings(self) -> bool:
         """In homework, even the loss at the start or under the pointer may be what is asked for."""
         task = self.scene.task
-        return task is not None and task.holds_the_race
+        return "hover" in self.scene.view.omit or (task is not None and task.holds_the_race)
 
     def reading(self, run: int, step: int) -> Reading:
         """At the latest record up to `last_step`."""

@@ -217,6 +217,24 @@ def test_a_choice_on_a_slide_is_answered_like_any_other(studio, tmp_path):
     assert responses(window) == {1: {"choice": 2}}
 
 
+def test_a_student_is_told_the_problem_the_start_and_the_methods(student):
+    student.press("task 2")
+    given = student.find("given").accessibleName()
+    assert all(words in given for words in ("k = 7", "x = −1.24", "Gradient descent", "μ₀ = 0.01"))
+    student.press("show given")
+    assert not student.find("given")
+    answer(student, 5, RATE)
+    assert "μ₀ = 0.25" in student.find("given").accessibleName()
+    student.press("task 4")
+    assert "within 5% of the view" in said(student)
+
+
+def test_the_first_tab_goes_to_the_task(student):
+    student.press("task 3")
+    student.key("Tab")
+    assert QApplication.focusWidget() is student.find("choice 1")
+
+
 def test_only_free_settings_change(student):
     student.press("task 5")
     student.settle()

@@ -42,7 +42,8 @@ def sit_down(studio, copy, student):
 
 
 def test_homework_is_written_assigned_answered_and_marked(studio, tmp_path):
-    teacher = studio(Lesson.of(title="Week 1", scene=[BOWL, BOWL.but(title="A goal")]), study=False)
+    scenes = [BOWL.but(question="What is x after a step?"), BOWL.but(title="A goal")]
+    teacher = studio(Lesson.of(title="Week 1", scene=scenes), study=False)
     write(teacher)
     with saving_as(tmp_path / "week.gdlesson"):
         teacher.command("Save")

@@ -1,21 +1,21 @@
 """Trying many variants of a lesson before it is assigned, to find those that would be unfair to a student."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
 
+from gdstudio.analysis.tasks.cautions import cautions
 from gdstudio.analysis.tasks.checking import Response, check, task_of
 from gdstudio.analysis.tasks.goal_search import search_goal
 from gdstudio.analysis.tasks.solving import solving
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import list_separator, number_text
 from gdstudio.engine.run.cost import step_seconds
 from gdstudio.lesson.edits import with_run
 from gdstudio.lesson.faults import unknown
 from gdstudio.lesson.model import Lesson, Scene
-from gdstudio.lesson.quoting import number_label, quoted_names
+from gdstudio.lesson.quoting import numbers_text, quoted_names
 from gdstudio.lesson.students_copy import check_assignable
 from gdstudio.lesson.task_checks import asked_step
 from gdstudio.lesson.varying import grids_of, numbers_of, student_numbers, with_numbers
@@ -51,6 +51,8 @@ class Findings(NamedTuple):
 
     tried: int
     objections: list[Objection]
+    # These do not keep the lesson from being assigned.
+    cautions: Sequence[Objection] = ()
 
 
 def trying_variants(lesson: Lesson) -> Work[Findings]:
@@ -61,7 +63,20 @@ def trying_variants(lesson: Lesson) -> Work[Findings]:
             yield Progress(report.done)
         else:
             objections = [objection for findings in report.result for objection in findings.objections]
-            yield Progress(1.0, Findings(sum(findings.tried for findings in report.result), objections))
+            noted = [_objection(number, lesson.scene[number - 1], {}, cause) for number, cause in cautions(lesson)]
+            yield Progress(1.0, Findings(sum(findings.tried for findings in report.result), objections, noted))
+
+
+def ready_words(lesson: Lesson, name: str, tried: int) -> str:
+    """For the teacher, once the copy is written."""
+    if any(scene.vary for scene in lesson.scene):
+        words = _("{name} is ready for your students. Variants tried: {count}. Keep your own lesson to mark with.")
+    else:
+        words = _(
+            "{name} is ready for your students. No number varies, so all get the same tasks. "
+            "Keep your own lesson to mark with."
+        )
+    return words.format(name=name, count=tried)
 
 
 def _trying_scene(number: int, scene: Scene) -> Work[Findings]:
@@ -88,10 +103,8 @@ def _trying_scene(number: int, scene: Scene) -> Work[Findings]:
 
 
 def _objection(number: int, scene: Scene, numbers: Numbers, cause: str) -> Objection:
-    offered = numbers_of(scene)
-    values = [f"{number_label(name, offered[name])} = {number_text(value, 12)}" for name, value in numbers.items()]
     wording = _("Scene {number}, with {numbers}: {cause}") if numbers else _("Scene {number}: {cause}")
-    words = wording.format(number=number, numbers=f"{list_separator()} ".join(values), cause=cause)
+    words = wording.format(number=number, numbers=numbers_text(scene, numbers), cause=cause)
     return Objection(number, numbers, cause, words)
 
 

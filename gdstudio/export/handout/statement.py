@@ -36,14 +36,21 @@ _LONGEST_TYPESET = 120
 
 def statement(scene: Scene) -> list[str]:
     """Its paragraphs."""
-    asked_run = scene.task.run_index if scene.task and scene.task.kind != "choice" else None
-    runs = [index for index, run in enumerate(scene.run) if not run.hidden or index == asked_run]
+    runs = _stated_runs(scene)
     return [
         _paragraph(_("Problem"), _problem(scene.problem)),
         _paragraph(_("Start"), _start(scene)),
         *(_run(scene, index) for index in runs),
         *dict.fromkeys(rule for index in runs for rule in _rules(scene, index)),
     ]
+
+
+def _stated_runs(scene: Scene) -> list[int]:
+    task = scene.task
+    if task and task.sealed and task.kind == "goal":  # another run's settings may be a way to it
+        return [task.run_index]
+    asked_run = task.run_index if task and task.kind != "choice" else None
+    return [index for index, run in enumerate(scene.run) if not run.hidden or index == asked_run]
 
 
 def _paragraph(heading: str, sentences: Iterable[str]) -> str:

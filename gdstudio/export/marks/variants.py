@@ -11,7 +11,6 @@ from gdstudio.analysis.tasks.goal_search import search_goal
 from gdstudio.common.errors import InputError
 from gdstudio.common.files import replacing
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import listed, number_text
 from gdstudio.export.handout.layout import Booklet, write_booklets
 from gdstudio.export.handout.lesson import lesson_booklet, printed_title
 from gdstudio.export.handout.pages import Piece
@@ -23,6 +22,7 @@ from gdstudio.figures.task_words import expected_words, literal
 from gdstudio.lesson.assignment import scene_variant, task_scenes, variant
 from gdstudio.lesson.free_settings import with_settings
 from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.quoting import numbers_text
 from gdstudio.lesson.students_copy import students_copy
 from gdstudio.lesson.varying import numbers_of
 from gdstudio.work.progress import Progress, Work, finish, stage
@@ -73,7 +73,7 @@ def writing_key(lesson: Lesson, students: Sequence[str], path: Path) -> Work[Pat
 
 def _own_numbers(own: Scene, names: Iterable[str]) -> str:
     numbers = numbers_of(own)
-    return literal(listed(f"{numbers[name].label} = {number_text(numbers[name].value, 12)}" for name in names))
+    return literal(numbers_text(own, {name: numbers[name].value for name in names}))
 
 
 class _Solver:

@@ -151,6 +151,7 @@ class AnswerPanel(QWidget):
             case "number":
                 return precision_words(task)
             case "point":
-                return _("Click the place on the picture, or set it with the sliders.")
+                near = _("Get within {allowed}% of the view.").format(allowed=number_text(100 * task.allowed_error))
+                return _("Click the place on the picture, or set it with the sliders.") + " " + near
             case "goal":
                 return goal_words(self._session.authored, task)

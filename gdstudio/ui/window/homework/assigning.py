@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from gdstudio.analysis.tasks.variant_trials import Findings, trying_variants
+from gdstudio.analysis.tasks.variant_trials import Findings, ready_words, trying_variants
 from gdstudio.common.i18n import _
 from gdstudio.lesson.copy_file import check_copy_path, writing_copy
 from gdstudio.lesson.files.reading import SUFFIX
@@ -53,7 +53,8 @@ class Assigner:
 
     def _review(self, lesson: Lesson, path: Path, findings: Findings) -> None:
         write = partial(self._write, lesson, path, findings.tried)
-        if not findings.objections:
+        found = [*findings.objections, *findings.cautions]
+        if not found:
             write()
             return
         box = QMessageBox(self._banners.window)
@@ -61,24 +62,25 @@ class Assigner:
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.setWindowTitle(_("Assign"))
         box.setTextFormat(Qt.TextFormat.PlainText)
-        lines = [objection.words for objection in findings.objections[:_MOST_LISTED]]
-        if more := len(findings.objections) - len(lines):
+        lines = [objection.words for objection in found[:_MOST_LISTED]]
+        if more := len(found) - len(lines):
             lines.append(_("and {count} more").format(count=more))
-        box.setText("\n\n".join([_("Some students could not do their tasks."), *lines]))
+        if findings.objections:
+            lines.insert(0, _("Some students could not do their tasks."))
+        box.setText("\n\n".join(lines))
         anyway = box.addButton(_("Assign anyway"), QMessageBox.ButtonRole.DestructiveRole)
         anyway.setObjectName("assign anyway")
         anyway.clicked.connect(lambda: write())
         mend = box.addButton(_("Go to the scene"), QMessageBox.ButtonRole.RejectRole)
         mend.setObjectName("mend")
-        mend.clicked.connect(lambda: self._session.go_to(findings.objections[0].scene - 1))
+        mend.clicked.connect(lambda: self._session.go_to(found[0].scene - 1))
         box.setDefaultButton(mend)
         box.open()
 
     def _write(self, lesson: Lesson, path: Path, tried: int) -> None:
-        told = _("{name} is ready for your students. Variants tried: {count}. Keep your own lesson to mark with.")
         banner = self._banners.run(
             _("Writing {name}…").format(name=path.name),
             partial(writing_copy, lesson, path),
-            lambda written: self._banners.tell(told.format(name=written.name, count=tried)),
+            lambda written: self._banners.tell(ready_words(lesson, written.name, tried)),
         )
         banner.writes_file = True

@@ -12,6 +12,7 @@ from gdstudio.ui.controls.widgets import column, describe, plain_label, push_but
 from gdstudio.ui.window.board import Board
 from gdstudio.ui.window.homework.answering import AnswerPanel
 from gdstudio.ui.window.homework.desk import Desk
+from gdstudio.ui.window.homework.given import Given
 from gdstudio.ui.window.homework.sign_in import SignIn
 from gdstudio.ui.window.homework.task_buttons import TaskButtons
 from gdstudio.ui.window.scene_turner import SceneTurner
@@ -91,14 +92,20 @@ class HomeworkView(QWidget):
         layout.addWidget(question)
         self._answering = AnswerPanel(self._session, self._homework, look)
         layout.addWidget(self._answering)
+        layout.addWidget(Given(self._session, look))
         layout.addStretch(1)
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setObjectName("reading")
         self._scroller.setAccessibleName(_("Notes"))
-        self._scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.verticalScrollBar().rangeChanged.connect(self._offer_scrolling)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(page)
         return self._scroller
+
+    def _offer_scrolling(self, least: int, most: int) -> None:
+        """Tab stops at the words only if there are more of them to scroll to."""
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus if most > least else Qt.FocusPolicy.NoFocus)
 
     def _foot(self, look: Look) -> QWidget:
         self._standing = plain_label(role="note", wrap=True)
