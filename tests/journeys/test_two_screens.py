@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.slide import Slide
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.panes.pane import Pane
 from gdstudio.ui.window.hall.clock import elapsed_text
 from tests.driver import LEFT, pixels, pump
@@ -299,3 +300,22 @@ def test_a_pinch_on_the_mirror_zooms_the_rooms_picture(hall):
     Fingers().pinch(user.find("mirror"), on_mirror(user, contour, place_of(contour, 0, 0)), 30, 60)
     assert np.ptp(contour.figure.frame.x.span) == pytest.approx(before / 2, rel=0.12)
     assert user.scene.start == start
+
+
+def test_the_drawing_waits_for_panes_that_are_built_after_a_swap(hall, monkeypatch):
+    user = hall()
+    user.key("P")
+    contour = shown(room(user), "contour pane")
+    Fingers().slide(user.find("mirror"), on_mirror(user, contour, place_of(contour, 0.5, 0.5)))
+    # A desktop shows the window, and lays the ink, before the panes have had their turn.
+    waiting = []
+    with monkeypatch.context() as patch:
+        patch.setattr(pacer(), "build", lambda *chore: waiting.append(chore))
+        user.key("S")
+        pump()
+    for chore in waiting:
+        pacer().build(*chore)
+    user.until(lambda: len(red_pixels(room(user))), seconds=5)
+    contour = shown(room(user), "contour pane")
+    dot = contour.mapTo(room(user), place_of(contour, 0.5, 0.5))
+    assert red_pixels(room(user)).mean(axis=0) == pytest.approx((dot.x(), dot.y()), abs=4)

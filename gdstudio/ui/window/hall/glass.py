@@ -50,6 +50,8 @@ class Glass(QWidget):
         self._drawing = drawing
         self._watched = watched
         self._ink: QImage | None = None
+        # The panes that strokes belong to, and that were not there when the ink was laid.
+        self._awaited: set[str] = set()
         self._dot: QPointF | None = None
         self._stroke: PenStroke | None = None
         # The corner of what that stroke began on.
@@ -73,13 +75,18 @@ class Glass(QWidget):
         self._stroke = None
         self._move_dot(None)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, tool is None)
-        self.setVisible(self._watched or bool(tool or self._drawing.strokes))
+        self._show_if_needed()
         if tool:
             self.setCursor(_CURSORS[tool])
 
+    def _show_if_needed(self) -> None:
+        self.setVisible(self._watched or bool(self._drawing.tool or self._drawing.strokes))
+
     def _wipe(self) -> None:
         self._ink = None
-        self._take_tool()
+        self._stroke = None
+        self._awaited = set()
+        self._show_if_needed()
         self.update()
 
     def _panes(self) -> dict[str, Pane[Figure]]:
@@ -115,6 +122,7 @@ class Glass(QWidget):
         self._follow_panes()
         self._ink = self._clear_sheet()
         panes = self._panes()
+        self._awaited = {stroke.pane for stroke in self._drawing.strokes if stroke.pane} - panes.keys()
         with self._pen_on(self._ink) as painter:
             for stroke in self._drawing.strokes:
                 if stroke.pane is None:
@@ -215,6 +223,8 @@ class Glass(QWidget):
     @reports_errors
     def paintEvent(self, event: QPaintEvent) -> None:
         self.repainted.emit(event.region())
+        if self._awaited and self._awaited & self._panes().keys():
+            self._follow_ground()
         if self._ink is None and self._dot is None:
             return
         with QPainter(self) as painter:
