@@ -103,10 +103,11 @@ def test_a_number_that_is_being_typed_keeps_its_cursor_and_counts_when_the_click
     assert (user.scene.run[0].rate, bool(user.find("blank"))) == (0.01, True)
 
 
-def test_a_held_button_goes_on_once(studio):
+@pytest.mark.parametrize("key", [Qt.Key.Key_Right, Qt.Key.Key_PageDown])
+def test_a_held_button_goes_on_once(studio, key):
     user = studio("schedules", present=True)
-    user.key("Right")
-    repeated = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Right, NO_MODIFIER, autorep=True)
+    QTest.keyClick(user.window.windowHandle(), key)
+    repeated = QKeyEvent(QEvent.Type.KeyPress, key, NO_MODIFIER, autorep=True)
     QApplication.sendEvent(user.window.windowHandle(), repeated)
     assert user.playback.playing
 
@@ -242,3 +243,24 @@ def test_the_display_stays_awake_while_presenting_and_a_slow_system_stalls_nothi
     answers.set()
     user.key("Esc")
     user.until(lambda: calls == ["asked", "released"], seconds=10)
+
+
+def test_the_pointer_stays_when_the_scene_turns(studio):
+    user = studio(Lesson.of(scene=[scene(), scene()]), present=True)
+    user.key("L")
+    QTest.mouseMove(user.window.windowHandle(), QPoint(300, 300))
+    user.key("Ctrl+Right")
+    assert user.session.document.index == 1
+    assert red_pixels(user.window).mean(axis=0) == pytest.approx((300, 300), abs=2)
+
+
+@pytest.mark.parametrize("control", ["contour pane", "rates"])
+def test_the_clickers_blank_key_works_after_page_down_has_left_a_control(studio, control):
+    scenes = [scene(view={"sliders": ["rates"]}), scene(view={"sliders": ["rates"], "panes": ["loss"]})]
+    user = studio(Lesson.of(scene=scenes), present=True)
+    QTest.mouseClick(user.find(control), LEFT)
+    user.find(control).setFocus()
+    user.key("PgDown", "PgDown", "PgDown")
+    assert (user.session.document.index, QApplication.focusWidget()) == (1, user.window)
+    user.key(".")
+    assert user.find("blank")

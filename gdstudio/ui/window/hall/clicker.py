@@ -1,4 +1,4 @@
-"""The arrow keys, as a clicker sends them."""
+"""The arrow and page keys, as a clicker sends them."""
 
 from collections.abc import Callable
 
@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-_ONWARD = Qt.Key.Key_Right, Qt.Key.Key_Down
-_BACK = Qt.Key.Key_Left, Qt.Key.Key_Up
+_ONWARD = Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageDown
+_BACK = Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_PageUp
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
@@ -28,7 +28,7 @@ def _leave_the_control() -> None:
 
 
 class Clicker(QObject):
-    """Takes the arrows from a window before its sliders and fields can."""
+    """Takes its keys from a window before the sliders, the fields and the menus can."""
 
     def __init__(self, go_on: Callable[[], object], go_back: Callable[[], object], parent: QObject) -> None:
         super().__init__(parent)
@@ -46,6 +46,9 @@ class Clicker(QObject):
             return False
         if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
             return False
+        if event.type() == QEvent.Type.ShortcutOverride and event.key() in (*_ONWARD, *_BACK):
+            event.accept()
+            return True
         if event.type() == QEvent.Type.KeyPress:
             return self._take_press(event)
         is_entered = event.type() == QEvent.Type.KeyRelease and event.key() in _ENTER
