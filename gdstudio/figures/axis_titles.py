@@ -6,6 +6,7 @@ from gdstudio.common.i18n import _
 from gdstudio.formula.names import name_text
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.values import one_line
+from gdstudio.plotting.typesetting.plain_math import plain_math
 from gdstudio.session.snapshot import Snapshot
 
 LOSS = "loss"
@@ -18,7 +19,7 @@ class TitledAxis(NamedTuple):
     usual_title: str
 
     def title(self, scene: Scene) -> str:
-        return one_line(str(scene.view.titles.get(self.key, ""))) or self.usual_title
+        return plain_math(one_line(str(scene.view.titles.get(self.key, "")))) or self.usual_title
 
 
 def loss_axis(scene: Scene) -> TitledAxis:

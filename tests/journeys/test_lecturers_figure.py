@@ -6,7 +6,9 @@ from PySide6.QtCore import QPointF
 
 from gdstudio import api, cli
 from gdstudio.figures.landscape.line_labels import LineLabels
+from gdstudio.figures.landscape.probe import Sounding
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
+from gdstudio.plotting.typesetting.plain_math import plain_math
 from gdstudio.ui.controls.number_field import read_numbers
 
 
@@ -58,10 +60,10 @@ def test_ranges_are_shown_exactly_and_undone(editing):
 
 def test_titles_stay_text_and_are_saved_and_exported(editing, tmp_path):
     driver = editing()
-    titles = {"axis 1": "<b>Slope</b>", "axis 2": "$b$ & co", "loss": "Cost", "time": "Iteration"}
+    titles = {"axis 1": "<b>Slope</b>", "axis 2": "$5 & $10", "loss": "Cost", "time": "Iteration"}
     for name, title in titles.items():
         driver.enter(f"{name} title", title)
-    assert [frame(driver).x.title, frame(driver).y.title] == ["<b>Slope</b>", "$b$ & co"]
+    assert [frame(driver).x.title, frame(driver).y.title] == ["<b>Slope</b>", "$5 & $10"]
     assert [frame(driver, "loss").y.title, frame(driver, "rate").x.title] == ["Cost", "Iteration"]
     path = tmp_path / "own.gdlesson"
     path.write_text(lesson_text(driver.session.document.lesson), encoding="utf-8")
@@ -69,9 +71,46 @@ def test_titles_stay_text_and_are_saved_and_exported(editing, tmp_path):
     for pane in ("contour", "surface"):
         assert not cli.main(["export", str(path), str(tmp_path / "a.svg"), "--pane", pane])
         drawing = (tmp_path / "a.svg").read_text(encoding="utf-8")
-        assert all(title in drawing for title in ("&lt;b&gt;Slope&lt;/b&gt;", "$b$ &amp; co", ">Cost<"))
+        assert all(title in drawing for title in ("&lt;b&gt;Slope&lt;/b&gt;", "$5 &amp; $10", ">Cost<"))
     driver.enter("axis 1 title", "")
     assert frame(driver).x.title == "x"
+
+
+@pytest.mark.parametrize(
+    ("typed", "drawn"),
+    [
+        (r"Slope $\beta_1$", "Slope β₁"),
+        (r"$J(\theta_0, \theta_1)$", "J(θ₀, θ₁)"),
+        (r"$w_{12}^2 + x_t$, in $10^{-3}$ m", "w₁₂² + xₜ, in 10⁻³ m"),
+        (r"$\log_{10} L$", "log₁₀ L"),
+        (r"$\hat y - \theta^*$", "y\u0302 − θ*"),
+        (r"$x^{0.5} + w_b$", "x^0.5 + w_b"),
+        ("a_1 ($) per $5", "a_1 ($) per $5"),
+    ],
+)
+def test_mathematics_in_a_title(typed, drawn):
+    assert plain_math(typed) == drawn
+
+
+def test_the_axes_and_the_read_out_have_the_titles_mathematics(editing):
+    driver = editing()
+    driver.enter("axis 1 title", r"$\theta_0$")
+    driver.enter("loss title", r"$J(\theta)$")
+    assert [frame(driver).x.title, frame(driver, "loss").y.title] == ["θ₀", "J(θ)"]
+    assert driver.find("axis 1 title").text() == r"$\theta_0$"
+    figure = driver.pane("contour").figure
+    place, loss, __ = Sounding(figure, (2.0, 1.0)).read()
+    assert (place[:6], loss) == ("θ₀ = 2", "J(θ) = 8")
+
+
+def test_a_large_level_is_written_without_a_row_of_zeros(editing, monkeypatch):
+    driver = editing(problem='formula = "1e8*(x^2 + 4*y^2)", parameters = ["x", "y"]', rate=1e-10)
+    labels = []
+    monkeypatch.setattr(LineLabels, "paint", lambda self, painter: labels.append(self.placed))
+    driver.enter("levels", "6e9 1.2e10")
+    driver.press("level_labels")
+    driver.settle()
+    assert {label.text for label in labels[-1]} == {"6·10⁹", "1.2·10¹⁰"}
 
 
 def test_each_label_lies_on_the_contour_of_its_level(editing, monkeypatch):

@@ -13,6 +13,7 @@ from gdstudio.analysis.range_test.scenes import is_sweep
 from gdstudio.common.i18n import _
 from gdstudio.common.numerals import number_text
 from gdstudio.common.types import Array, Span
+from gdstudio.figures.axis_titles import loss_title
 from gdstudio.figures.curves.key import Entry, dot, entry_width, paint_entry, paint_key, ring
 from gdstudio.figures.figure import Stroke
 from gdstudio.figures.run_style import run_color
@@ -77,7 +78,7 @@ class RangeTestFigure(TrailFigure):
     def frame(self) -> Frame:
         width, height = self.size
         rates = Axis(self._rate_span(), _("Rate μ"), logarithmic=True)
-        losses = Axis(self._loss_span(), self.scene.problem.loss_title)
+        losses = Axis(self._loss_span(), loss_title(self.scene))
         return Frame.within((width, height - self._foot), self.look, rates, losses)
 
     @property

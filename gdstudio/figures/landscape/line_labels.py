@@ -18,6 +18,7 @@ from gdstudio.plotting.text import draw_text, text_width
 
 _TYPE = 11
 _DIGITS = 10
+_LARGE = 1e6
 _CANDIDATES = 48  # places on a line
 _MOST_LINES = 6  # of one level
 # How far the line may bend under a label: the chord over the arc.
@@ -68,7 +69,7 @@ class LineLabels:
         return self.placed[before:]
 
     def _best(self, level: float, line: Array) -> LineLabel | None:
-        text = number_text(level, _DIGITS)
+        text = _level_text(level)
         height = self._font.pixelSize()
         half_width = text_width(text, self._font) / 2 + 0.2 * height
         arc = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
@@ -113,6 +114,13 @@ class LineLabels:
             painter.rotate(math.degrees(label.angle))
             draw_text(painter, 0, 0, label.text, self._font, self._look.theme.ink, anchor=0.5)
             painter.restore()
+
+
+def _level_text(level: float) -> str:
+    """With all its digits, but without a long row of zeros."""
+    plain = number_text(level, _DIGITS)
+    scientific = number_text(level, _DIGITS, scientific=True)
+    return min(plain, scientific, key=len) if abs(level) >= _LARGE else plain
 
 
 def _at(line: Array, arc: Array, lengths: Array) -> Array:

@@ -9,6 +9,7 @@ from gdstudio.common.i18n import _
 from gdstudio.common.numerals import listed, reading_text
 from gdstudio.engine.problems.likeness import EXACT_ROWS
 from gdstudio.engine.problems.loss_function import Order
+from gdstudio.figures.axis_titles import loss_title
 from gdstudio.figures.landscape.arrows import paint_arrows, stretch
 from gdstudio.figures.landscape.plane import PlaneFigure
 from gdstudio.plotting.look import pen
@@ -48,7 +49,7 @@ class Sounding:
         loss, gradient = measured
         if not math.isfinite(loss):
             return [*lines, _("The loss is not defined here.")]
-        title = self._figure.scene.problem.loss_title
+        title = loss_title(self._figure.scene)
         if not gradient:
             return [*lines, f"{title} ≈ {reading_text(loss)}"]
         wording = _("slope = {slopes}") if self._is_curve else _("gradient = ({slopes})")

@@ -5,7 +5,7 @@ markup does.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 # Characters for private use. They hold the places of formulas and of code.
@@ -75,6 +75,11 @@ def read_markup(text: str) -> Markdown:
     markdown = "\n".join(_blocks(text.expandtabs(4).splitlines()))
     pieces = iter(code)
     return Markdown(re.sub(_CODE_MARK, lambda match: next(pieces), markdown), formulas)
+
+
+def with_formulas(text: str, written: Callable[[str], str]) -> str:
+    """Each inline formula is replaced by what `written` makes of its LaTeX."""
+    return re.sub(_INLINE, lambda match: written(match["inline"]), text)
 
 
 def _blocks(lines: list[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 _LONGEST = 1500  # characters
 # What stands between an element's parts.
 _SIGNS = {"mfrac": "/", "msup": "^", "msub": "_", "munder": "_"}
+_ACCENTS = {"^": "\u0302", "¯": "\u0304", "~": "\u0303"}
 _ATOM = re.compile(r"[\w.,]*|\([^()]*\)")
 _SPACED = "=<>≤≥≈←→⇒+−·⋅×"
 
@@ -36,6 +37,8 @@ def _said(element: Element) -> str:
         return first + _SIGNS[tag] + _grouped(parts[1]) + " "
     if tag in ("msubsup", "munderover"):
         return f"{parts[0]}_{_grouped(parts[1])}^{_grouped(parts[2])} "
+    if tag == "mover" and parts[1] in _ACCENTS:
+        return parts[0] + _ACCENTS[parts[1]]
     if tag == "msqrt":
         return "√" + _grouped("".join(parts))
     if tag in ("mtd", "mspace"):
