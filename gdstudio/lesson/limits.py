@@ -5,6 +5,7 @@ MAX_RUNS = 64
 MAX_SCENES = 200
 MAX_LIST = 1000  # milestones, points of a drawn schedule, changes of a run
 MAX_LEVELS = 100
+MAX_PANES = 4  # of a presentation
 MAX_TYPED_PARAMETERS = 64
 MAX_TABLE_INPUTS = 1000
 MAX_HIDDEN_LAYERS = 6

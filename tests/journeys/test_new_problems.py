@@ -42,6 +42,32 @@ def test_beales_function_typed_over_a_bowl_is_descended(studio):
         assert all(inside(point, shown(user)) for point in history.points)
 
 
+def test_the_room_sees_the_fit_to_a_pasted_table(studio):
+    def presented():
+        user.key("F5")
+        names = [card.pane_name for card in user.window.view.board.cards]
+        user.key("Esc")
+        return names
+
+    user = studio()
+    paste(user, "hours\tscore", HOURS, SCORES)
+    assert presented() == ["contour", "fit", "loss", "rate"]  # the schedules differ
+    user = studio(scene())
+    paste(user, "hours\tscore", HOURS, SCORES)
+    assert presented() == ["contour", "fit", "loss"]
+    user.tab("3D")
+    assert presented() == ["surface", "fit", "loss"]
+
+
+def test_the_small_rate_for_raw_data_fits_its_field(studio):
+    user = studio(scene({"rate": 2.49e-5}))
+    field = user.find("rate")
+    for rate in ("2.49e-05", "0.000249"):
+        user.enter("rate", rate)
+        assert field.cursorPositionAt(QPoint(field.width() - 4, 5)) == len(rate)
+        assert field.cursorPositionAt(QPoint(4, 5)) == 0
+
+
 def test_pasted_scores_are_fitted_and_one_click_ends_the_crawl(studio):
     user = studio()
     paste(user, "hours\tscore", HOURS, SCORES)

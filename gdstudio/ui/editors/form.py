@@ -23,6 +23,7 @@ TextEdit: TypeAlias = Callable[[str], Scene]
 # Its value is a float, or None from a field that may be left blank.
 NumberEdit: TypeAlias = Callable[[Any], Scene]
 
+_SETTING_FIELD = 80  # pixels: the rate for raw data, such as 0.000249, must show whole
 _NARROWEST_ROW = 236  # pixels, in a sidebar with a scroll bar
 _PICKER_TRIM = 30  # pixels of its arrow and its padding
 
@@ -108,7 +109,7 @@ class Form(BoundRows):
         slider = ValueSlider(self.look)
         slider.setObjectName(f"{name} slider")
         field = self._number_field(lambda value: get().apply(value), whole=get().key.form == "whole")
-        field.setFixedWidth(self.look.px(66))
+        field.setFixedWidth(self.look.px(_SETTING_FIELD))
         slider.slid.connect(lambda value: self.apply(slider, lambda: get().apply(value), slider))
         slider.sliderPressed.connect(self.session.begin_drag)
         slider.sliderReleased.connect(self.session.end_drag)

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from gdstudio.analysis.defaults.setup import refitted, with_problem
 from gdstudio.common.numerals import rounded
+from gdstudio.figures.catalogue import presented_panes
 from gdstudio.formula.roles import Role, Roles, Room, guess_roles, used_names
 from gdstudio.lesson.edits import with_view
-from gdstudio.lesson.limits import MAX_TYPED_PARAMETERS
+from gdstudio.lesson.limits import MAX_PANES, MAX_TYPED_PARAMETERS
 from gdstudio.lesson.model import Scene, defined_at
 from gdstudio.lesson.models import with_table
 from gdstudio.lesson.problem import Problem
@@ -70,4 +71,15 @@ def _recast(problem: Problem, text: str, roles: Roles, values: dict[str, float])
 def with_data(scene: Scene, keys: Mapping[str, object]) -> Scene:
     """The scene's model is kept if it can take the data; otherwise the plainest one that can is fitted."""
     problem = with_table(scene.problem, keys)
-    return with_view(refitted(without_built_in_words(scene), problem), detail="fit")
+    return _showing_the_fit(refitted(without_built_in_words(scene), problem))
+
+
+def _showing_the_fit(scene: Scene) -> Scene:
+    """In the studio, and to the room. There it takes the place of a rate pane whose lines are flat."""
+    panes = presented_panes(scene)
+    if "fit" in panes:
+        return with_view(scene, detail="fit")
+    schedules = [phase.schedule for run in scene.run for phase in run.phases]
+    is_flat = all(each.kind == "constant" and not each.values.get("warmup") for each in schedules)
+    others = [name for name in panes[1:] if not (name == "rate" and is_flat)]
+    return with_view(scene, detail="fit", panes=[panes[0], "fit", *others][:MAX_PANES])

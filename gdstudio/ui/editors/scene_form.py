@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from gdstudio.common.i18n import N_, _
 from gdstudio.figures.catalogue import pane_title, presented_panes, suits
 from gdstudio.lesson.edits import with_view
+from gdstudio.lesson.limits import MAX_PANES
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import all_settings
 from gdstudio.lesson.view import PaneName
@@ -127,7 +128,7 @@ class PresentationForm(Form):
         if self.scene.is_slide:
             return
         self.heading(_("In a presentation"))
-        self._slots("panes", 4, _("Pane {number}"), self._panes(), lambda: presented_panes(self.scene))
+        self._slots("panes", MAX_PANES, _("Pane {number}"), self._panes(), lambda: presented_panes(self.scene))
         self._slots("sliders", 2, _("Slider {number}"), self._sliders(), lambda: list(self.scene.view.sliders))
 
     def _slots(

@@ -90,7 +90,11 @@ class Card(QWidget):
         return [layers, tool_button(self._look, "home", _("Reset the view (0)"), lambda: reset_view(self._session))]
 
     def _choose(self, value: str) -> None:
-        self._session.look(**{self._key: value})
+        """The room sees the same large pane as the studio, unless a task relies on the one that it has."""
+        scene = self._session.scene
+        panes = scene.view.panes
+        follows = self._key == "main" and panes[:1] == (self.pane_name,) and value not in panes and not scene.task
+        self._session.look(**{self._key: value}, **{"panes": (value, *panes[1:])} if follows else {})
 
     def _refresh(self) -> None:
         if self._panes:
