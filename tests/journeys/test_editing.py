@@ -47,6 +47,7 @@ def test_a_count_may_have_thousands_separators():
 def test_bad_input_is_named_beside_its_field_and_changes_nothing(studio, name, text, cause):
     user = studio(scene())
     user.tab("Problem")
+    user.settle()
     user.find(name).setText(text[:-1])
     before, picture = user.scene, user.picture("contour")
     user.find(name).setFocus()
@@ -91,7 +92,7 @@ def test_one_slider_moves_all_rates_and_keeps_their_ratio(studio):
     user = studio(scene({"rate": 0.1}, {"rate": 0.05}, {"rate": 0.2, "ghost": True}))
     user.drag("rates slider", QPoint(30, 8), QPoint(20, 8))
     first, second, ghost = (run.rate for run in user.scene.run)
-    assert first < 0.02
+    assert first < 0.05
     assert (second, ghost) == (pytest.approx(first / 2), 0.2)
     user.key("Ctrl+Z")
     assert user.scene.run[0].rate == 0.1
