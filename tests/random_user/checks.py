@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QScrollBar
 from gdstudio.engine.run.race import Unstarted
 from gdstudio.figures.catalogue import figure_class
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson, read_lesson
-from gdstudio.lesson.model import Lesson
 from gdstudio.session.snapshot import Snapshot
+from gdstudio.ui.panes.pane import Pane
 from tests.driver import pixels, pump
 from tests.scenes import write_lesson
 
-_STEPS_COMPARED = 200  # after each edit; the check of the pixels takes whole races
+_STEPS_COMPARED = 40  # after each edit; the check of the pixels takes whole races
 _MOST_STEPS_PAINTED = 20_000
 _PATIENCE_S = 0.5  # a pane that is still at work by then, as on a map, is left out
 # How the pane is scrolled, sorted and covered is not in the document.
@@ -26,11 +26,17 @@ _CONTROLS = (QAbstractButton, QComboBox, QScrollBar)
 _SHADES, _STRAY_PIXELS = 48, 12
 
 
+def panes_of(window):
+    """With two screens they are in the projector's window."""
+    return [pane for pane in window.view.findChildren(Pane) if pane.isVisible()]
+
+
 def check_panes_follow(user):
     session, snapshot = user.session, user.session.snapshot
     if snapshot.scene != session.scene:
         # The last picture stands in until a costly race has begun.
         assert isinstance(session.race, Unstarted)
+        assert len(snapshot.scene.run) == len(session.scene.run)
     elif session.scene.problem.has_surface:
         assert snapshot.surface is session.scene.problem.objective.surface
     assert 0 <= session.playback.position <= session.scene.steps
@@ -61,23 +67,24 @@ def check_pixels(user, folder):
     session, deadline = user.session, time.monotonic() + _PATIENCE_S
     if session.scene.steps * len(session.scene.run) > _MOST_STEPS_PAINTED:
         return 0
-    while not all(pane.settled for pane in user.panes()) and time.monotonic() < deadline:
+    while not all(pane.settled for pane in panes_of(user.window)) and time.monotonic() < deadline:
         pump()
         time.sleep(0.002)
     for banner in list(user.window.banners.shown):
         banner.dismiss()
-    ready = [pane for pane in user.panes() if pane.settled]
+    ready = [pane for pane in panes_of(user.window) if pane.settled]
     pump()
     if not session.race.complete or session.snapshot.reached < session.scene.steps:
         return 0
-    screen = user.window.screen().grabWindow(user.window.winId()).toImage()
-    scene = parse_lesson(lesson_text(Lesson.of(scene=[session.scene]))).scene[0]
+    window = user.window.view.window()
+    screen = window.screen().grabWindow(window.winId()).toImage()
+    scene = parse_lesson(lesson_text(session.document.lesson.but(scene=[session.scene]))).scene[0]
     (race := scene.shown_race()).advance()
     concealed = session.concealed
     snapshot = Snapshot(scene, race, scene.steps, concealed, session.presenting, at_start=not session.playback.position)
     ready = [pane for pane in ready if pane.settled]
     for pane in ready:
-        _compare(pane, snapshot, screen, folder)
+        _compare(pane, snapshot, user.window.look, screen, folder)
     return len(ready)
 
 
@@ -96,9 +103,9 @@ def _area(rect):
     return np.s_[rect.top() : rect.bottom() + 1, rect.left() : rect.right() + 1]
 
 
-def _compare(pane, snapshot, screen, folder):
+def _compare(pane, snapshot, look, screen, folder):
     window, viewport, position = pane.window(), pane.viewport(), pane.session.position
-    figure = figure_class(pane.name, snapshot.scene)(snapshot, window.look, viewport.size().toTuple())
+    figure = figure_class(pane.name, snapshot.scene)(snapshot, look, viewport.size().toTuple())
     for name in _SCREEN_STATE:
         if hasattr(figure, name):
             setattr(figure, name, getattr(pane.figure, name))

@@ -16,7 +16,15 @@ WORDS = (
     *("<b>lr<0.1", "a & b", "$\\frac{1}{$", "$x^2$ **b**", "{name} %s", "[*]", '"\\', "μ Шаг 🙂", "שלום", "# A", ""),
     "W" * 24,
 )
+PRIVATE_NOTE = "For my eyes"
+STUDENTS = ("ana", "Борис 7", "<b>&", "ana", " ANA ", "anna", "")
 BY_FIELD = {
+    "speaker_notes": (PRIVATE_NOTE,),
+    "student": STUDENTS,
+    "response": ("2", "0,5", "-1.25", "1e999", "-", "two", "1/3", ""),
+    "task value": ("loss", "x", "a + b", "rate", "1/0", "log(-loss)", "nothing", ""),
+    "levels": ("1 2 5", "0", "-1 1e100", "1 1", "a", ""),
+    "question": ("Why @{start.1}?", "@{k", "@{nothing}", "$@{k}$", "Why?", ""),
     "parameters": ("x", "x, y", "y, x", "w0, w1", "w0", "w, b", "a b c", "", "x, x", "θ"),
     "constants": ("k = 10", "k = 0; a = -1", "k=1e100", "k", "", "x = 1"),
     "rule": (
@@ -51,19 +59,17 @@ PLAYBACK_KEYS = ("Space", "Space", "Space", "Right", "Right", "Left", "Home", "E
 OTHER_KEYS = (
     *("PgDown", "PgDown", "PgUp", "Ctrl+PgDown", "Ctrl+PgUp", "R", "B", "Esc", "E", "0", "1", "2", "3", "4"),
     *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+R", "Ctrl+B", "Ctrl+G", "Ctrl+M", "Ctrl+=", "Ctrl+-", "Shift+Left"),
-    *(
-        "Tab",
-        "Tab",
-        "Shift+Tab",
-        "Up",
-        "Down",
-        "Return",
-        "Backspace",
-        "F2",
-        "Ctrl+L",
-        "F4",
-        "Ctrl+Backspace",
-        "Ctrl+Shift+K",
-        "Ctrl+K",
-    ),
+    *("Tab", "Tab", "Shift+Tab", "Up", "Down", "Return", "Backspace", "F2", "Ctrl+L", "F4", "Ctrl+Backspace"),
+    *("Ctrl+Shift+K", "Ctrl+K", "Ctrl+Up", "Ctrl+Down", "Ctrl+S"),
+)
+CLICKER_KEYS = ("Right", "Right", "Right", "Down", "PgDown", "PgDown", "Left", "Up", "PgUp", ".", "Shift+F5", "R")
+
+# The offscreen platform's own screen has no name.
+_LAPTOP = {"": (0, 0, 1024, 640)}
+TWO_SCREENS = _LAPTOP | {"projector": (1024, 0, 800, 600)}
+SCREENS = (
+    *(_LAPTOP, TWO_SCREENS, TWO_SCREENS),
+    _LAPTOP | {"projector": (1024, 0, 1024, 576)},
+    _LAPTOP | {"projector": (0, 0, 800, 600)},  # mirrored
+    TWO_SCREENS | {"monitor": (-900, 0, 900, 600)},
 )
