@@ -316,13 +316,17 @@ class Session(QObject):
         self.playback.stop()
         self.jobs.stop()
 
-    def _recompute_edited(self) -> None:
-        """The last picture can stand in for a moment if it has the same runs and parameters."""
+    @property
+    def _picture_may_stand_in(self) -> bool:
+        """The last picture can, for a moment, if it has the same runs and parameters."""
         shown = self.snapshot.scene
         same_parameters = shown.problem.objective.parameters == self.scene.problem.objective.parameters
         same_kind = len(shown.run) == len(self.scene.run) and bool(shown.problem.rows) == bool(self.scene.problem.rows)
         same_secrets = shown.question == self.scene.question
-        if not (self.ready and same_parameters and same_kind and same_secrets):
+        return self.ready and same_parameters and same_kind and same_secrets
+
+    def _recompute_edited(self) -> None:
+        if not self._picture_may_stand_in:
             self._keeping.stop()
         elif not self._keeping.isActive():
             self._keeping.start()
@@ -362,7 +366,7 @@ class Session(QObject):
     @property
     def _keeps_picture(self) -> bool:
         """Until an edit's first result. In a drag, the pane under the pointer must stay however long that takes."""
-        return self.dragging or self._keeping.isActive()
+        return self._keeping.isActive() or (self.dragging and self._picture_may_stand_in)
 
     def _take_over(self, race: Race) -> None:
         is_first = isinstance(self._race, Unstarted)

@@ -89,6 +89,21 @@ def test_a_drag_keeps_its_pane(studio, gate):
     assert_exact(user)
 
 
+def test_a_run_that_is_added_during_a_drag_does_not_meet_the_old_picture(studio, gate):
+    gate.set()
+    user = studio(scene(problem=WAVE))
+    user.settle()
+    gate.clear()
+    start = user.at("contour", 1, 2)
+    user.drag("contour", start, start + QPoint(-30, 30), release=False)
+    user.key("Ctrl+R")
+    assert len(user.session.snapshot.scene.run) == 2
+    gate.set()
+    user.until(lambda: user.pane("contour"))
+    user.drag("contour", start + QPoint(-30, 30))
+    assert_exact(user)
+
+
 def test_a_long_race_of_cheap_steps_can_be_cancelled_too(studio):
     runs = [{"rate": 1e-7 * (index + 1)} for index in range(64)]
     user = studio(scene(*runs, steps=200_000))
