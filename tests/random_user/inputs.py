@@ -58,7 +58,7 @@ VIEWS = (
 PLAYBACK_KEYS = ("Space", "Space", "Space", "Right", "Right", "Left", "Home", "End", "+", "-")
 OTHER_KEYS = (
     *("PgDown", "PgDown", "PgUp", "Ctrl+PgDown", "Ctrl+PgUp", "R", "B", "Esc", "E", "0", "1", "2", "3", "4"),
-    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+R", "Ctrl+B", "Ctrl+G", "Ctrl+M", "Ctrl+=", "Ctrl+-", "Shift+Left"),
+    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+R", "Ctrl+B", "Ctrl+G", "Ctrl+Shift+N", "Ctrl+=", "Ctrl+-", "Shift+Left"),
     *("Tab", "Tab", "Shift+Tab", "Up", "Down", "Return", "Backspace", "F2", "Ctrl+L", "F4", "Ctrl+Backspace"),
     *("Ctrl+Shift+K", "Ctrl+K", "Ctrl+Up", "Ctrl+Down", "Ctrl+S"),
 )
