@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.ui.controls.pacing import pacer
@@ -24,7 +24,9 @@ class Projector(QWidget):
         self.addActions(main.actions())
         self._main = main
         self._leave = leave
-        column(self).addWidget(picture)
+        layout = column(self)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # the screen alone decides the size
+        layout.addWidget(picture)
         main.destroyed.connect(self.deleteLater)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
