@@ -46,9 +46,10 @@ def check_numbers(session):
     scene, shown = session.scene, session.snapshot
     if isinstance(session.race, Unstarted):
         return
-    steps = min(shown.reached, _STEPS_COMPARED)
+    # Only the next update tells whether a run's latest step was its last, and so is recorded.
+    steps = min(scene.steps if shown.reached == scene.steps else max(shown.reached - 1, 0), _STEPS_COMPARED)
     fresh = scene.shown_race()
-    while fresh.reached < steps:
+    while fresh.reached <= steps and not fresh.complete:
         fresh.advance(0.002)
     for run in range(len(scene.run)):
         ours = shown.history(run).until(steps)
@@ -56,7 +57,7 @@ def check_numbers(session):
         if session.concealed and not session.playback.position and not scene.run[run].ghost:
             theirs = theirs.until(0)
         for series in ("points", "losses", "rates"):
-            assert np.array_equal(getattr(ours, series), getattr(theirs, series), equal_nan=True)
+            np.testing.assert_array_equal(getattr(ours, series), getattr(theirs, series), f"{series} of run {run + 1}")
 
 
 def check_pixels(user, folder):
@@ -77,6 +78,8 @@ def check_pixels(user, folder):
     if not session.race.complete or session.snapshot.reached < session.scene.steps:
         return 0
     window = user.window.view.window()
+    if session.presenting:
+        assert window.screen().geometry().contains(window.geometry()), "the presentation has outgrown its screen"
     screen = window.screen().grabWindow(window.winId()).toImage()
     scene = parse_lesson(lesson_text(session.document.lesson.but(scene=[session.scene]))).scene[0]
     (race := scene.shown_race()).advance()

@@ -1,5 +1,6 @@
 """Mouse and keys that enter where the window system's do, so that Qt decides who gets them."""
 
+import time
 from collections import deque
 from pathlib import Path
 
@@ -71,13 +72,14 @@ class Hands:
     def do(self, description, action, *arguments, hurried=False):
         """One action, and the window's answer to it. A hurried hand does not wait for the new picture."""
         self.log.append(description)
+        start = time.thread_time()
         action(*arguments)
         QApplication.processEvents() if hurried else pump()
         self._answer()
         if QApplication.activeWindow() is not (front := self.front):  # a window manager's job
             front.activateWindow()
             pump()
-        self._after_action()
+        self._after_action(time.thread_time() - start)
 
     def visible(self, kind, name=""):
         front = self.front

@@ -35,10 +35,13 @@ def sit(seed, folder):
     warnings.simplefilter("error", RuntimeWarning)
     if not QApplication.instance():
         QApplication([])
-    sitting = Sitting(seed, folder)
+    sitting, start = Sitting(seed, folder), time.process_time()
     fault = sitting.run()
     faulthandler.cancel_dump_traceback_later()
-    return sitting.tally, fault
+    pace = f"{sitting.tally['actions']} actions in {time.process_time() - start:.0f} s of processor time"
+    slowest = "the slowest took {:.1f} s: {}".format(*sitting.slowest)
+    print(fault or f"Seed {seed}: {pace}; {slowest}", flush=True)
+    return sitting.tally, bool(fault)
 
 
 class LongRun:
@@ -59,18 +62,18 @@ class LongRun:
 
     def _sit(self, process, seed):
         """Whether the process is fit for another seed."""
-        folder, start = self._folder / str(seed), time.monotonic()
+        folder = self._folder / str(seed)
         try:
-            tally, fault = process.submit(sit, seed, folder).result()
+            tally, failed = process.submit(sit, seed, folder).result()
         except BrokenProcessPool:
-            tally, fault = Counter(actions=1), f"Seed {seed} crashed or hung; see {folder}"
+            tally, failed = Counter(actions=1), True
+            print(f"Seed {seed} crashed or hung; see {folder}", flush=True)
         self.tallies.append(tally)
-        print(fault or f"Seed {seed}: {tally['actions']} actions in {time.monotonic() - start:.0f} s", flush=True)
-        if fault:
+        if failed:
             self.failed.append(seed)
         else:
             shutil.rmtree(folder)
-        return not fault
+        return not failed
 
 
 def main():

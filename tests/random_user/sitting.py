@@ -2,6 +2,7 @@
 
 import random
 import sys
+import time
 import traceback
 from collections import Counter
 from contextlib import ExitStack
@@ -25,6 +26,8 @@ from tests.scenes import write_lesson
 
 ACTIONS = 700
 _SECONDS_PER_ACTION = 0.04
+# Of the processor. A sitting that has wandered into a heavy scene ends early.
+_MOST_SECONDS = 20
 _CHECK_WEIGHT = 0.5
 # The second is QTest's remark on a drag that leaves the window.
 _HARMLESS = "This plugin does not support", "Mouse event at"
@@ -45,6 +48,8 @@ class Sitting:
         self._commands = []
         # The playback's clock follows the actions, so that a slow machine sees the same lecture.
         self._now = 0.0
+        # The seconds for which an action kept the window's thread busy, and what it was.
+        self.slowest = 0.0, ""
 
     def run(self, actions=ACTIONS):
         """Returns an account of the fault, if there was one."""
@@ -116,15 +121,16 @@ class Sitting:
 
     def _act(self, actions):
         """Each of the role's errands comes once, so that even a short sitting has them all. Then the dice rule."""
-        errands = self.role.errands()
+        errands, deadline = self.role.errands(), time.process_time() + _MOST_SECONDS
         for errand in errands:
             errand()
         weights = self.role.weights() | errands | {self._stop_and_check: _CHECK_WEIGHT}
-        while self.tally["actions"] < actions:
+        while self.tally["actions"] < actions and time.process_time() < deadline:
             self.dice.choices(list(weights), list(weights.values()))[0]()
         self._stop_and_check(undoing=True)
 
-    def _after_action(self):
+    def _after_action(self, seconds):
+        self.slowest = max(self.slowest, (seconds, self.hands.log[-1]))
         self._now += _SECONDS_PER_ACTION
         self.session.playback._frame()
         if self._complaints:
