@@ -1,8 +1,9 @@
 """Memory over a long lecture: `python -m tests.speed.soak [FRAMES]` fails unless it stays flat.
 
 A lap plays every built-in scene in the real window, painting each frame, on a clock that does not wait. Each lesson
-also gets edits, a map, the 3D surface, a presentation, another theme and another language. The first laps fill caches,
-so the last quarter of the laps is compared with the second.
+also gets edits, a map, the 3D surface, a presentation, another theme and another language. Then come the tours of
+`soak_tours.py`: a network, authoring, study, two screens, homework and marking. The first laps fill caches, so the last
+quarter of the laps is compared with the second.
 """
 
 import ctypes
@@ -25,7 +26,8 @@ from gdstudio.plotting.look import THEMES
 from gdstudio.session import playback
 from gdstudio.session.document import Document
 from gdstudio.session.interpreter import favour_gui_thread
-from tests.driver import Driver
+from tests.driver import Driver, pump
+from tests.speed.soak_tours import TOURS
 
 FRAMES, FRAMES_PER_SCENE, FRAMES_PER_RACE = 200_000, 200, 80
 MOST_GROWTH_MB = 8
@@ -35,10 +37,18 @@ def resident_mb():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
+def qt_objects():
+    """In every window, the projector's and the forgotten ones too."""
+    return sum(
+        1 + len(window.findChildren(QObject)) for window in QApplication.topLevelWidgets() if not window.parent()
+    )
+
+
 class Lecture:
     """Its generators yield wherever the event loop should have a turn."""
 
-    def __init__(self, user):
+    def __init__(self, user, folder):
+        self.user, self.folder = user, folder
         self.window, self.session = user.window, user.session
         self.frames, self.now, self.memory, self.objects = 0, 0.0, [], []
         self.themes, self.languages = cycle(THEMES), cycle(LANGUAGES)
@@ -78,21 +88,27 @@ class Lecture:
         while self.frames < frames or len(self.memory) < 4:
             for name in lesson_names():
                 yield from self.teach(name)
-            self.session.look(main="contour")  # a map at work would be counted in one lap and not in another
+            self.window.set_language("en")
+            for tour in TOURS:
+                tour(self.user, self.folder)
+                yield
+            self.window.banners.hush()
             while self.session.jobs.busy:
                 yield
+            pump()
             resident = resident_mb()
             # Freed memory that glibc has yet to give back varies by 30 MB from lap to lap, and would hide a leak.
             gc.collect()
             ctypes.CDLL(None).malloc_trim(0)
             self.memory.append(resident_mb())
-            self.objects.append(len(self.window.findChildren(QObject)))
+            self.objects.append(qt_objects())
             sizes = f"{resident:7.1f} MB resident {self.memory[-1]:7.1f} MB in use"
             print(f"{self.frames:8} frames {sizes} {self.objects[-1]:6} Qt objects", flush=True)
 
 
 def main(frames):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # a presentation asks nothing of the desktop
     application, errors = QApplication([]), []
     favour_gui_thread()
 
@@ -104,7 +120,7 @@ def main(frames):
     with tempfile.TemporaryDirectory() as folder:
         user = Driver("schedules", Path(folder))
         gc.freeze()
-        lecture, timer = Lecture(user), QTimer(interval=0)
+        lecture, timer = Lecture(user, Path(folder)), QTimer(interval=0)
         turns = lecture.laps(frames)
         timer.timeout.connect(lambda: next(turns, "done") and application.exit())
         timer.start()
