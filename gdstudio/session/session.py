@@ -220,6 +220,11 @@ class Session(QObject):
             self.edit(with_view(self.scene, **view_changes), ("look", *view_changes), looking=True)
 
     def edit_lesson(self, lesson: Lesson, index: int, gesture: Hashable = None) -> None:
+        """The scene at `index` may be new. Like any edited one, it lets go of what would keep it from being saved."""
+        scene = lesson.scene[index]
+        if not any(scene is known for known in self.document.lesson.scene):
+            fitted = self._with_fitting_vary(with_fitting_task(without_lost_settings(scene)))
+            lesson = lesson.but(scene=spliced(lesson.scene, index, index + 1, fitted))
         self._change_lesson(lambda: self.document.change(lesson, index, gesture))
 
     def undo(self) -> None:

@@ -9,6 +9,7 @@ from gdstudio import api, cli
 from gdstudio.analysis.range_test.curve import moving_average, range_curve, suggested_rate
 from gdstudio.analysis.range_test.scenes import sweep_scene
 from gdstudio.engine.methods.optimizers import OPTIMIZERS
+from gdstudio.lesson.files.reading import lesson_text, parse_lesson
 from gdstudio.lesson.model import Scene
 
 BUTTON = "use the suggested rate"
@@ -139,3 +140,19 @@ def test_from_the_command_line(qtbot, tmp_path, capsys):
     assert picture.stat().st_size > 1000
     assert cli.main(["range", "schedules", "--run", "99"]) == 2
     assert "--run" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"vary": {"run.2.rate": [0.01, 0.1]}},
+        {"view": {"map": {"over": ["rate", "schedule.step_size"]}}},
+    ],
+)
+def test_a_lesson_can_be_saved_after_a_test_of_a_scene_that_names_other_settings(studio, keys):
+    user = studio(scene_on("x^2 + y^2", [1, 2], {"rate": 0.1, "schedule": "step"}, {"rate": 0.05}, **keys))
+    user.key("Ctrl+L")
+    lesson = user.session.document.lesson
+    assert len(lesson.scene) == 2
+    assert parse_lesson(lesson_text(lesson)) == lesson
+    assert user.messages == []

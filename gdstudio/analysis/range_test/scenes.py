@@ -29,6 +29,7 @@ def sweep_scene(scene: Scene, index: int) -> Scene:
         notes="",
         question="",
         task=None,
+        vary={},
         answer="",
         speaker_notes="",
         start=tested.start or scene.start,
