@@ -38,7 +38,7 @@ class Role(Habits):
     @staticmethod
     def lesson(dice):
         """A lesson, or a built-in one's name."""
-        return dice.choice(lesson_names()) if dice.random() < 0.5 else lessons.lesson_of_tasks(dice)
+        return dice.choice(lesson_names()) if dice.random() < 0.2 else lessons.lesson_of_tasks(dice)
 
     def errands(self):
         """Those of the role, with their weights."""
@@ -168,6 +168,7 @@ class Author(Role):
             self.make_a_slide: 1,
             self.insert_scenes: 0.7,
             self.reorder_scenes: 1.5,
+            self.rework_the_race: 2,
             self.turn_the_scene: 1,
         }
 
@@ -188,6 +189,12 @@ class Author(Role):
         self._open_a_race()
         self.press("write marks")
         self.fill_in(MarkForm, 4)
+
+    def rework_the_race(self):
+        """Tasks, marks and sliders name runs and settings, which come and go."""
+        self.open_page(self.dice.choice((_RUNS_PAGE, _PROBLEM_PAGE)))
+        self.use(self.any(QComboBox))
+        self.press(self.dice.choice(("remove", "add", "duplicate")))
 
     def write_words(self):
         self.open_page(_SCENES_PAGE)
@@ -223,6 +230,10 @@ class Author(Role):
 
 class Learner(Role):
     """Takes the course alone."""
+
+    @staticmethod
+    def lesson(dice):
+        return dice.choice(lesson_names()) if dice.random() < 0.6 else lessons.lesson_of_tasks(dice)
 
     def errands(self):
         return {self.go_home: 1, self.try_the_task: 4, self.go_on: 3, self.experiment: 3}

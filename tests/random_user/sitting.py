@@ -5,12 +5,13 @@ import sys
 import time
 import traceback
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 from unittest import mock
 
 from PySide6.QtCore import qInstallMessageHandler
 
+from gdstudio.common.errors import InputError
 from gdstudio.common.numerals import reading_digits, set_reading_digits
 from gdstudio.lesson.files.reading import SUFFIX, lesson_text, read_lesson
 from gdstudio.lesson.library import locate
@@ -64,7 +65,7 @@ class Sitting:
 
     def _account(self, error):
         log = self.hands.log if self.hands else ()
-        if self._document:
+        with suppress(InputError, AttributeError):  # the fault may be that there is no lesson to save
             (self.folder / f"last{SUFFIX}").write_text(lesson_text(self._document.lesson), encoding="utf-8")
         heading = f"Seed {self.seed} ({role_of(self.seed).__name__}) failed; see {self.folder}. Its last actions:"
         return "\n  ".join([heading, *log]) + "\n" + "".join(traceback.format_exception(error, limit=-14))

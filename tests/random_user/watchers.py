@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, 
 
 from gdstudio.common.i18n import language
 from gdstudio.lesson.assignment import variant
-from gdstudio.lesson.files.reading import read_lesson
+from gdstudio.lesson.files.reading import lesson_text, parse_lesson, read_lesson
 from gdstudio.lesson.free_settings import differences, with_settings
 from gdstudio.lesson.varying import student_key
 from tests.random_user import inputs
@@ -17,7 +17,7 @@ _PLAIN_RUN = re.compile(r"[^\W_](?:[^\W_]| (?! )){23,}[^\W_]")
 
 
 class LessonWatcher:
-    """An experiment never alters the lesson, and a file that was saved holds the lesson."""
+    """An experiment never alters the lesson, every edit can be saved, and a file that was saved holds the lesson."""
 
     def __init__(self, window):
         self._session = window.session
@@ -27,9 +27,13 @@ class LessonWatcher:
         document = self._session.document
         self._document, self._kept, self._stamp = document, document.kept_lesson, document.stamp
         self._exploring = self._session.exploring
+        self._scene = self._session.scene
 
     def check(self, commands):
         document = self._session.document
+        if document.scene is not self._scene:
+            alone = document.lesson.but(scene=[document.scene])
+            assert parse_lesson(lesson_text(alone)) == alone, "the scene is read back as another"
         if document is self._document:
             if self._exploring and self._session.exploring and not _KEEPING & set(commands):
                 assert document.kept_lesson is self._kept, "an experiment has changed the lesson"
