@@ -50,9 +50,9 @@ def one_update_at_a_time(scene, run):
     return track
 
 
-def assert_same_at_records(history, full):
+def assert_same_at_records(history, full, rounding=0):
     np.testing.assert_array_equal(history.points, full.points[history.steps])
-    np.testing.assert_array_equal(history.losses, full.losses[history.steps])
+    np.testing.assert_allclose(history.losses, full.losses[history.steps], rtol=rounding)
     np.testing.assert_array_equal(history.rates, full.rates)
     for name, series in history.metrics.items():
         np.testing.assert_array_equal(series, full.metrics[name][history.steps])
@@ -143,7 +143,8 @@ def test_a_diverging_network_ends_at_its_last_finite_step_and_spares_its_partner
     assert race.outcome(0).status == "diverged"
     assert race.history(0).last_step == alone.last < 200
     assert np.isfinite(race.history(0).losses).all()
-    assert_same_at_records(race.history(0), alone.history(200))
+    # Without batches, the last loss is measured apart from its gradient, and some processors round that otherwise.
+    assert_same_at_records(race.history(0), alone.history(200), rounding=0 if batch else 1e-14)
     assert race.history(1).last_step == 200
     assert not race.outcome(1).failed
 

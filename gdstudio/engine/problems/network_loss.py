@@ -163,7 +163,8 @@ class NetworkLoss(LossFunction):
             yield some, values[-1], table.targets[:, rows]
 
     def _value(self, lane: Array, rows: Rows = None) -> tuple[Array]:
-        table = self._table(rows)
+        # A record's very table, since a product is rounded by the layout of its factors.
+        table = self._whole_table if rows is None else self._table(rows)
         totals = np.zeros(len(lane))
         for some, outputs, targets in self._outputs(lane, table):
             totals[some] += self._error.total(outputs, targets)
