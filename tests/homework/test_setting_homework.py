@@ -64,6 +64,25 @@ def test_assigning_saves_the_lesson_first_and_then_the_copy(studio, path):
     assert window.messages[0].startswith("copy.gdlesson is ready for your students.")
 
 
+def test_saving_asks_before_it_would_strand_the_hand_ins(studio, path):
+    assign(studio(path), path.with_name("copy.gdlesson"))
+    window = open_task_form(studio, path, 4)
+    window.enter("task marks", "3")
+    with replying(QMessageBox.StandardButton.Cancel) as question:
+        window.command("Save")
+        assert not question.called
+        window.enter("vary 1 to", "2.8")
+        window.command("Save")
+    assert "could not mark those hand-ins" in question.call_args.args[2]
+    assert identity(api.load(path)) == api.load(path.with_name("copy.gdlesson")).assignment
+    with replying(QMessageBox.StandardButton.Yes) as question:
+        window.command("Save")
+        window.enter("vary 1 to", "2.9")
+        window.command("Save")
+    assert question.call_count == 1
+    assert api.load(path).scene[3].vary == {"start.1": (1, 2.9)}
+
+
 def test_the_teachers_file_is_not_replaced(studio, path):
     window = studio(path)
     assign(window, path)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 from gdstudio.analysis.landscape.survey import whole_landscape
 from gdstudio.common.i18n import _
 from gdstudio.figures.scene_words import typesetting
+from gdstudio.lesson.assignment import identity
 from gdstudio.lesson.files.reading import SUFFIX, reading, writing
 from gdstudio.lesson.library import assignment_names, lesson_groups, lesson_title, locate, problem_scene
 from gdstudio.lesson.model import Lesson
@@ -112,16 +113,33 @@ class LessonFiles:
 
     def save(self) -> bool:
         document = self._session.document
-        if document.path and document.changed_on_disk():
-            question = _(
-                "The file has changed since you opened it. Overwrite it? Choose No to save under another name."
-            )
+        if question := self._doubt():
             answer = QMessageBox.question(
                 self._window, _("Save"), question, _Button.Yes | _Button.No | _Button.Cancel, _Button.No
             )
             if answer != _Button.Yes:
                 return answer == _Button.No and self.save_as()
         return self._write(document.path) if document.path else self.save_as()
+
+    def _doubt(self) -> str:
+        """What to ask before the open lesson takes its file's place."""
+        document = self._session.document
+        if document.path and document.changed_on_disk():
+            return _("The file has changed since you opened it. Overwrite it? Choose No to save under another name.")
+        if document.path and self._is_outgrown(document.path, document.kept_lesson):
+            return _(
+                "You assigned this lesson as homework, and with these changes it could not mark those hand-ins. "
+                "Overwrite it? Choose No to save under another name."
+            )
+        return ""
+
+    def note_assigned(self, path: Path, lesson: Lesson) -> None:
+        self._preferences.note_assigned(path, identity(lesson))
+
+    def _is_outgrown(self, path: Path, lesson: Lesson) -> bool:
+        """Whether the file was assigned, and the lesson no longer sets the same work."""
+        assigned = self._preferences.assigned(path)
+        return bool(assigned) and assigned != identity(lesson)
 
     def save_as(self) -> bool:
         path = self.ask_path(_("Save the lesson"), _("Lessons") + f" (*{SUFFIX})", SUFFIX)
@@ -151,6 +169,8 @@ class LessonFiles:
         with self._session.reporting():
             if self._session.document.save(path, write):
                 self._preferences.remember(path)
+                if self._is_outgrown(path, self._session.document.kept_lesson):
+                    self._preferences.note_assigned(path, "")
                 self._session.changed.emit()
                 return True
         return False

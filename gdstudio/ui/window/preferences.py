@@ -31,6 +31,8 @@ class Preferences(BaseModel):
     language: Literal["system", "en", "es", "ru"] = "system"
     theme: Literal["system", "light", "dark", "contrast"] = "system"
     recent: tuple[str, ...] = ()
+    # By a lesson's path, the identity that it had when it was last assigned as homework.
+    assigned: dict[str, str] = {}
     # Qt's saved states, in hexadecimal, by the widget's name.
     layout: tuple[tuple[str, str], ...] = ()
 
@@ -66,3 +68,11 @@ class PreferenceFile(StateFile[Preferences]):
 
     def remember(self, path: Path) -> None:
         self.set(recent=tuple(dict.fromkeys([str(path.absolute()), *self.stored().recent]))[:_MOST_RECENT])
+
+    def assigned(self, path: Path) -> str:
+        return self.stored().assigned.get(os.path.realpath(path), "")
+
+    def note_assigned(self, path: Path, identity: str) -> None:
+        """An empty identity forgets the file."""
+        noted = self.stored().assigned | {os.path.realpath(path): identity}
+        self.set(assigned={name: known for name, known in noted.items() if known})

@@ -26,9 +26,10 @@ class Assigner:
         self._session = session
         self._files = files
         self._banners = banners
+        self._document = session.document
 
     def start(self) -> None:
-        document = self._session.document
+        document = self._document
         check_assignable(document.kept_lesson)
         if document.modified and not self._save_first():
             return
@@ -78,9 +79,11 @@ class Assigner:
         box.open()
 
     def _write(self, lesson: Lesson, path: Path, tried: int) -> None:
-        banner = self._banners.run(
-            _("Writing {name}…").format(name=path.name),
-            partial(writing_copy, lesson, path),
-            lambda written: self._banners.tell(ready_words(lesson, written.name, tried)),
-        )
+        def finish(written: Path) -> None:
+            if self._document.path:
+                self._files.note_assigned(self._document.path, lesson)
+            self._banners.tell(ready_words(lesson, written.name, tried))
+
+        text = _("Writing {name}…").format(name=path.name)
+        banner = self._banners.run(text, partial(writing_copy, lesson, path), finish)
         banner.writes_file = True
