@@ -1,7 +1,8 @@
 """A figure in which each run leaves a trail."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
 
@@ -29,6 +30,7 @@ from gdstudio.session.snapshot import Hover
 _TOGETHER_UP_TO = 8  # steps; this few are placed for all runs in one go
 _PLACED_AHEAD = 60  # steps
 _DASH_PERIOD = 6  # line widths
+_LEAP_OPACITY = 0.25
 _DRAFT_POINTS = 12_000
 _SEARCH_POINTS = 100_000
 _SHORT_STEPS = 60
@@ -162,11 +164,23 @@ class TrailFigure(PlotFigure):
             yield from self._short_strokes(first, last)
             return
         for run, (line, _dot, _head) in self._styles.items():
-            yield from self._trail(run, line, first, last, draft)
+            yield from self._sparing(run, self._trail(run, line, first, last, draft))
         for place, (run, (line, dot, __)) in enumerate(self._styles.items()):
             if steps := self._dotted(place, first, self.snapshot.last_step(run, last)):
                 x, y = self._pixels_at(run, np.array(steps))
                 yield Stroke(line, np.empty((0, 4)), dot, self._shown(x, y))
+
+    def _sparing(self, run: int, strokes: Iterable[Stroke]) -> Iterator[Stroke]:
+        """A diverging run's leaps from edge to edge are drawn fine, or they would bury the other runs."""
+        if self.against_step or run not in self.snapshot.diverging:
+            yield from strokes
+            return
+        fine = pen(run_color(self.look, self.scene, run), self.look.scale, _LEAP_OPACITY)
+        for stroke in strokes:
+            lines = stroke.segments
+            has_end_in_view = segments.inside(lines[:, 0::2], lines[:, 1::2], self.frame.rect).any(axis=1)
+            yield replace(stroke, pen=fine, segments=lines[~has_end_in_view])
+            yield replace(stroke, segments=lines[has_end_in_view])
 
     def _shown(self, x: Array, y: Array) -> Array:
         return np.column_stack([x, y])[segments.inside(x, y, self.bounds)]
@@ -178,8 +192,8 @@ class TrailFigure(PlotFigure):
         if inside and not self._short_race:
             yield from map(Stroke, (line for line, _dot, _head in styles), lines)
         else:
-            for (line, _dot, _head), parts in zip(styles, self._shared(lines), strict=True):
-                yield from (Stroke(_dashed(line, share), part) for share, part in parts)
+            for (run, (line, _dot, _head)), parts in zip(self._styles.items(), self._shared(lines), strict=True):
+                yield from self._sparing(run, (Stroke(_dashed(line, share), part) for share, part in parts))
         for place, (line, dot, _head) in enumerate(styles):
             if steps := self._dotted(place, first, last):
                 dots = np.array(steps) - start

@@ -181,7 +181,7 @@ def test_no_mu_is_left_in_exports(qapp, written, tmp_path):
     texts = [path for path in tmp_path.iterdir() if path.suffix in (".svg", ".py", ".ipynb", ".csv")]
     assert not with_mu(line for path in texts for line in path.read_text(encoding="utf-8").splitlines())
     assert not with_mu(written)
-    assert any("η₀ = 0.03" in text for text in written)
+    assert any("η₀\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}0.03" in text for text in written)
     assert "η" in (tmp_path / "apart.svg").read_text(encoding="utf-8")
 
 

@@ -82,6 +82,6 @@ def test_sliders_are_named_once_and_in_words():
 
 
 def test_an_answer_that_counts_as_zero_is_shown_as_zero():
-    first, _, recap = api.load("slope").scene
+    first, *_, recap = api.load("slope").scene
     assert printed_solution(recap) == "The answer is **0**."
     assert printed_solution(first) == "The answer is **6**."

@@ -124,6 +124,8 @@ class LossFigure(ValidatedFigure):
         title = loss_title(self.scene)
         low, high = (end - self._floor for end in self._extent)
         start = max(float(losses[0]) for losses in histories) - self._floor
+        # Such an axis has no fall to fit, and would be stretched over the last digits of the starts.
+        only_starts = all(len(losses) == 1 for losses in histories)
         if mode == "excess":
             is_found = self.snapshot.lowest_loss is not None
             wording = _("{loss} − minimum") if is_found else _("{loss} − lowest reached")
@@ -131,7 +133,7 @@ class LossFigure(ValidatedFigure):
         if mode == "linear" or not self.suits_log(self._floor):
             drop = start - low or abs(start)
             high = max(min(high, start + 20 * drop), start + drop * escapes)
-            return Axis(padded(0 if 0 <= low < high / 4 else low, high), title)
+            return Axis(padded(0 if low >= 0 and (only_starts or low < high / 4) else low, high), title)
         least = low or min(
             float(np.min(losses - self._floor, where=losses > self._floor, initial=high)) for losses in histories
         )
@@ -139,7 +141,8 @@ class LossFigure(ValidatedFigure):
         bottom = math.log10(max(least, 1e-15 * abs(self._floor), min(start or high, high) * 10.0**-_MOST_DECADES))
         top = math.log10(high)
         top += max(1.0, 0.3 * (top - bottom)) * escapes
-        bottom, top = padded(min(bottom, top), top) if top - bottom > 1e-4 else (top - 0.5, top + 0.5)
+        is_flat = top - bottom <= (0.4 if only_starts else 1e-4)
+        bottom, top = (top - 0.5, top + 0.5) if is_flat else padded(min(bottom, top), top)
         if top - bottom > 1.5:  # in quarter decades, so that a drag seldom moves the axis
             bottom = math.floor(4 * bottom) / 4
             top = math.ceil(4 * top) / 4

@@ -13,7 +13,7 @@ def scene_2(p):
     p.shows("descending")
     p.right_choice_is("Move closer to the dots")
     assert falling(p.runs[0].losses)
-    return [p.runs[0].losses[0], p.finals[0]]
+    return [*p.scene.start, p.runs[0].losses[0], p.finals[0]]
 
 
 def scene_3(p):

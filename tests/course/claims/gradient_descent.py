@@ -13,6 +13,7 @@ def scene_1(p):
         assert np.diff(run.points, axis=0) == approx(-rate * np.array([p.gradient(at) for at in run.points[:-1]]))
         assert falling(strides(run))
         assert run.points[-1] == approx(p.best, abs=0.05)
+    return [*p.gradient([-1, 1])]
 
 
 def scene_2(p):

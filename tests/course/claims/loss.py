@@ -22,7 +22,7 @@ def scene_2(p):
     p.right_choice_is("No")
     misses = residuals(p, p.scene.start)
     assert p.runs[0].losses[0] == approx(np.mean(misses**2))
-    return [*misses, misses.sum(), p.runs[0].losses[0]]
+    return [*misses, misses.sum(), *misses**2, len(misses), p.runs[0].losses[0], p.finals[0]]
 
 
 def scene_3(p):
@@ -42,4 +42,5 @@ def scene_4(p):
     small = np.delete(before, large)
     assert small.tolist() == [1, 1, 1]
     assert after[large] < before[large]
-    return [before[large], small[0], before[large] ** 2, np.sum(small**2)]
+    assert (residuals(p, p.scene.start) < 0).all()
+    return [-before[large], -small[0], before[large] ** 2, np.sum(small**2)]

@@ -22,15 +22,22 @@ def scene_2(p):
 
 
 def scene_3(p):
+    p.shows("descending")
+    b, slope, rate = p.scene.start[1], p.gradient()[1], p.rates[0]
+    assert p.right_number == approx(b - rate * slope)
+    return [b, slope, rate, b, rate, slope, p.right_number]
+
+
+def scene_4(p):
     p.right_choice_is("The large rate")
-    (x0, y0), k = p.scene.start, p.scene.problem.constants["k"]
+    (x0, y0), k = p.scene.start, p.curvature().condition
     small, large = (np.abs(run.points[:, 1] - y0 * (run.points[:, 0] / x0) ** k).max() for run in p.runs)
     assert small < 0.1 < 1 < large
     assert p.verdicts == ["descending", "converged"]
     return [*p.rates, p.scene.steps, p.distances(0)[-1]]
 
 
-def scene_4(p):
+def scene_5(p):
     p.shows("descending")
     assert p.right_point == approx(p.scene.start - p.rates[0] * p.gradient())
     return [*p.scene.start, *p.gradient(), p.rates[0], *p.right_point]
