@@ -271,8 +271,10 @@ class _WorkedStep:
             for index, name in zip(self.shown, self.names, strict=True):
                 own = _of_parameter(with_sums, index)
                 filled = to_latex(_case_that_applies(expression, own), own, self.digits)
-                left = f"{self._target(equation, name)} {self.latex.sign(equation)} {filled}"
-                lines.append(Line((left,), "= " + self._number(results[index])))
+                target = f"{self._target(equation, name)} {self.latex.sign(equation)}"
+                result = self._number(results[index])
+                is_plain = filled == result  # nothing is left to work out
+                lines.append(Line((target,), result) if is_plain else Line((f"{target} {filled}",), f"= {result}"))
             known[equation.target] = results
             shown = lines if equation.target in self.rule.per_parameter else lines[:1]
             stages.append(Stage(self.latex.equation(equation), shown, moves=equation.target == "theta"))

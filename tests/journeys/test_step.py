@@ -60,9 +60,10 @@ def test_every_equation_adds_up_and_leads_to_the_next_point(optimizer, t):
     stages = Snapshot.finished(lesson).worked_update(0, t, 15)
     equations = [stage for stage in stages if not stage.note]
     for line in (line for stage in equations for line in stage.lines):
-        filled = re.split(r" = | \\leftarrow ", line.pieces[0])[1]
-        assert by_hand(filled) == pytest.approx(by_hand(line.result[2:]), rel=1e-9)
-    moved = [by_hand(line.result[2:]) for stage in equations if stage.moves for line in stage.lines]
+        __, filled, *results = re.split(r" = | \\leftarrow ", " ".join((*line.pieces, line.result)))
+        assert filled not in results
+        assert all(by_hand(filled) == pytest.approx(by_hand(result), rel=1e-9) for result in results)
+    moved = [by_hand(line.result.removeprefix("= ")) for stage in equations if stage.moves for line in stage.lines]
     assert moved == pytest.approx(list(api.run(lesson)[0].points[t + 1]), rel=1e-13)
     assert all(lay_out(piece).width for stage in stages for line in stage.lines for piece in line.pieces)
 
@@ -95,6 +96,19 @@ def test_every_schedule_and_a_broken_run_stay_within_the_pane(studio):
         ends = [each.left + each.box.width * each.size for block in figure.blocks(15) for each in block.formulas]
         assert max(ends) < figure.size[0]
         assert (user.picture("step")[30:] < 100).any()
+
+
+def test_momentums_last_line_is_in_sight_beside_the_editors_on_a_laptop(studio):
+    user = studio("momentum", size=(1366, 768))
+    user.session.look(detail="step", selected=2)
+    user.session.reveal()
+    for step in (0, 30, 100):
+        user.playback.stop_at(step)
+        user.settle()
+        figure = user.pane("step").figure
+        (move,) = (block for block in figure.blocks(step) if block.stage.moves)
+        assert len(move.stage.lines) == 2
+        assert move.rect.bottom() <= figure.shown.height()
 
 
 def test_a_long_working_scrolls_to_its_end(studio):

@@ -1,7 +1,7 @@
 """The selected run's update, with this step's numbers put in."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -50,6 +50,10 @@ class StepFigure(ScrolledFigure):
         return self.size[0] >= self.look.px(_WIDE)
 
     @property
+    def _small(self) -> bool:
+        return not self._wide and self.size[1] < self.look.px(300)
+
+    @property
     def _digits(self) -> int:
         return min(reading_digits(), 7 if self._wide else 5)
 
@@ -92,9 +96,8 @@ class StepFigure(ScrolledFigure):
     def _style(self) -> Style:
         """The same for every step, so that the page holds still while playing."""
         look = self.look
-        width, height = self.size
-        small = not self._wide and height < look.px(300)
-        if small or self._last_update < 0:
+        width = self.size[0]
+        if self._small or self._last_update < 0:
             return smallest_style(look)
         early, later = self.snapshot.sample_updates(self.scene.selected, self._digits)
         room = self.shown.height() - look.px(8) - self._sketch_height
@@ -106,7 +109,17 @@ class StepFigure(ScrolledFigure):
     @remembered()
     def _blocks_of(self, t: int) -> list[Block]:
         top = self._sketch_height if self._line_of(t) else 0
-        return stacked_blocks(self._stages_of(t), self._style, self.look, self.size[0], top)
+        stages = self._stages_of(t)
+        stacked = partial(stacked_blocks, style=self._style, look=self.look, width=self.size[0], top=top)
+        whole = stacked(stages)
+        if self._shows_the_move(whole) or not self._small:
+            return whole
+        # Beside the editors, which show the rules, it is the numbers that must stay in sight.
+        numbers = stacked([stage._replace(rule="") if stage.lines else stage for stage in stages])
+        return numbers if self._shows_the_move(numbers) else whole
+
+    def _shows_the_move(self, blocks: list[Block]) -> bool:
+        return all(block.rect.bottom() <= self.shown.height() for block in blocks if block.stage.moves)
 
     def body_height(self, step: int) -> float:
         return max((block.rect.bottom() for block in self.blocks(step)), default=0.0)
