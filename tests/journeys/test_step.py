@@ -31,6 +31,13 @@ def by_hand(latex):
     return eval(latex, {"sqrt": lambda v: v**0.5, "sign": lambda v: (v > 0) - (v < 0)})
 
 
+def assert_adds_up(line):
+    """A line that has nothing to work out gives its number once."""
+    __, filled, *results = re.split(r" = | \\leftarrow ", " ".join((*line.pieces, line.result)))
+    assert filled not in results
+    assert all(by_hand(filled) == pytest.approx(by_hand(result), rel=1e-9) for result in results)
+
+
 def stepping(studio, *runs, step=0, size=(1024, 768), **keys):
     return studio(scene(*runs, view={"detail": "step"}, **keys), step=step, size=size)
 
@@ -60,10 +67,8 @@ def test_every_equation_adds_up_and_leads_to_the_next_point(optimizer, t):
     stages = Snapshot.finished(lesson).worked_update(0, t, 15)
     equations = [stage for stage in stages if not stage.note]
     for line in (line for stage in equations for line in stage.lines):
-        __, filled, *results = re.split(r" = | \\leftarrow ", " ".join((*line.pieces, line.result)))
-        assert filled not in results
-        assert all(by_hand(filled) == pytest.approx(by_hand(result), rel=1e-9) for result in results)
-    moved = [by_hand(line.result.removeprefix("= ")) for stage in equations if stage.moves for line in stage.lines]
+        assert_adds_up(line)
+    moved = [by_hand(line.result[2:]) for stage in equations if stage.moves for line in stage.lines]
     assert moved == pytest.approx(list(api.run(lesson)[0].points[t + 1]), rel=1e-13)
     assert all(lay_out(piece).width for stage in stages for line in stage.lines for piece in line.pieces)
 

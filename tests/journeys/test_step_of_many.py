@@ -1,7 +1,5 @@
 """The Step pane, the table and the legend with line searches, networks and many parameters."""
 
-import re
-
 import numpy as np
 import pytest
 
@@ -11,7 +9,7 @@ from gdstudio.figures.landscape.pushes import pushes
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.typesetting.quick_math import lay_out
 from gdstudio.session.snapshot import Snapshot
-from tests.journeys.test_step import by_hand
+from tests.journeys.test_step import assert_adds_up, by_hand
 from tests.scenes import curve, scene
 
 MOONS = {"dataset": {"kind": "moons"}, "network": {"hidden": [3]}, "loss": "cross_entropy", "validation": 0.25}
@@ -29,8 +27,7 @@ def test_a_networks_equations_add_up_and_lead_to_its_next_weight(qapp, optimizer
     race = network({"optimizer": optimizer, "clip": 0.1}, batch=8, noise=0.01, view={"parameter": 5})
     stages = Snapshot.finished(race).worked_update(0, 7, 15)
     for line in (line for stage in stages if not stage.note for line in stage.lines):
-        filled = re.split(r" = | \\leftarrow ", line.pieces[0])[1]
-        assert by_hand(filled) == pytest.approx(by_hand(line.result[2:]), rel=1e-9)
+        assert_adds_up(line)
     (moved,) = [by_hand(line.result[2:]) for stage in stages if stage.moves for line in stage.lines]
     assert moved == pytest.approx(api.run(race)[0].points[8, 4], rel=1e-12)
     assert all(lay_out(piece).width for stage in stages for line in stage.lines for piece in line.pieces)
