@@ -43,7 +43,7 @@ def style_sheet(look: Look) -> str:
     #experiment {{ background: {tint}; border-radius: 6px; }}
     #transport, #tray {{ background: {t.panel}; border-top: 1px solid {t.border}; }}
     #banner {{ background: {t.paper}; border: 2px solid {t.accent}; border-radius: 8px; }}
-    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QDialogButtonBox QPushButton {{ qproperty-icon: none; }}
     QSplitter::handle {{ background: {t.border}; }}
     QScrollArea {{ border: none; }}
     WordsView {{ border: none; background: {t.paper}; }}
