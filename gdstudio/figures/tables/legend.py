@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 from gdstudio.common.i18n import _
 from gdstudio.common.numerals import loss_text, number_text, percent_text
 from gdstudio.engine.problems.objective import ACCURACIES, VALIDATION_ACCURACIES, VALIDATION_LOSSES
+from gdstudio.figures.axis_titles import loss_title
 from gdstudio.figures.figure import Figure
 from gdstudio.figures.run_style import run_color, run_marker
 from gdstudio.plotting.look import Look, pen
@@ -158,7 +159,7 @@ class LegendFigure(Figure):
             font = look.font(fit.type_size)
             number = loss if fit.with_loss else ""
             if fit.with_title and number:
-                number = f"{self.scene.problem.loss_title} {number}"
+                number = f"{loss_title(self.scene)} {number}"
             if fit.with_measure and measure:
                 number = f"{number} · {measure}" if number else measure
             left = cell.left() + look.px(fit.indent)
