@@ -7,7 +7,7 @@ from PIL import Image
 from PySide6.QtCore import QMimeData, QModelIndex, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QToolButton
 
 from gdstudio import api, cli
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
@@ -57,6 +57,17 @@ def test_a_slide_is_written_and_undone(studio, tmp_path, monkeypatch):
     assert driver.session.document.lesson == before
     assert driver.panes()
     assert driver.find("transport")
+
+
+def test_what_is_typed_after_adding_a_slide_is_its_title(studio):
+    driver = studio()
+    driver.key("Ctrl+Shift+M")
+    QTest.keyClicks(QApplication.focusWidget(), "Aims")
+    driver.key("Ctrl+PgUp")
+    QTest.mouseClick(driver.find("slide", QToolButton), LEFT)
+    pump()
+    QTest.keyClicks(QApplication.focusWidget(), "Welcome")
+    assert titles(driver)[1:3] == ["Welcome", "Aims"]
 
 
 def test_a_picture_is_dropped_or_pasted(studio, tmp_path):

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QToolButton
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTabWidget, QToolButton, QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.lesson import scene_edits
@@ -14,6 +14,7 @@ from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.values import one_line
 from gdstudio.lesson.wording import reworded
 from gdstudio.session.session import Session
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.widgets import row, tool_button
 from gdstudio.ui.editors.form import Form
 
@@ -39,8 +40,27 @@ def add_scene(session: Session) -> None:
         session.offered.emit(text, _("Put that one back as it was"), partial(edit_scenes, session, restore))
 
 
+def add_slide(session: Session, studio: QWidget) -> None:
+    """What is typed next is its title."""
+    edit_scenes(session, scene_edits.add_slide)
+    sidebar = studio.findChild(QTabWidget, "sidebar")
+    if sidebar and session.scene.is_slide:
+        sidebar.setCurrentIndex(sidebar.count() - 1)
+        pacer().finish()
+        for title in sidebar.findChildren(QLineEdit, "title"):
+            if title.isVisible():
+                title.setFocus()
+                title.selectAll()
+
+
 def move_scene(session: Session, by: int) -> None:
     edit_scenes(session, partial(scene_edits.move_scene, by=by))
+
+
+def _list_height(window_height: int) -> int:
+    """Five rows on a small laptop, and up to ten where there is room to see more of a lecture."""
+    rows = min(max((window_height - 540) // 48, 5), 10)
+    return 24 * rows + 6
 
 
 class _DraggableList(QListWidget):
@@ -93,7 +113,7 @@ class SceneList(Form):
         self._list.setAccessibleName(_("Scenes"))
         self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setFixedHeight(126)
+        self._list.setFixedHeight(_list_height(self.window().height()))
         self._list.chosen.connect(self._turn_to)
         self._list.model().rowsMoved.connect(self._follow_drag)
         self.add(self._list, self._fill)
@@ -101,7 +121,7 @@ class SceneList(Form):
         self.add(
             row(
                 tool_button(self.look, "add", _("Add the current state as a scene"), partial(add_scene, session)),
-                self._button("slide", _("Add a slide of text, mathematics or a picture"), scene_edits.add_slide),
+                tool_button(self.look, "slide", _("Add a slide of text, mathematics or a picture"), self._add_slide),
                 tool_button(self.look, "insert", _("Insert scenes from a lesson…"), self._insert),
                 self._button("duplicate", _("Duplicate the scene"), scene_edits.duplicate_scene),
                 self._button("remove", _("Delete the scene"), scene_edits.remove_scene),
@@ -118,6 +138,9 @@ class SceneList(Form):
     def _turn_to(self, index: int) -> None:
         if index != self.session.document.index:
             self.session.go_to(index)
+
+    def _add_slide(self) -> None:
+        add_slide(self.session, self.window())
 
     def _insert(self) -> None:
         from gdstudio.ui.dialogs.scene_picker import ScenePicker

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtWidgets import QMenu
 
 from gdstudio.analysis.range_test.scenes import add_range_test
 from gdstudio.common.i18n import LANGUAGES, N_, _
@@ -17,7 +17,7 @@ from gdstudio.plotting.look import THEMES
 from gdstudio.session import lecture
 from gdstudio.session.session import Session
 from gdstudio.ui.editors.data_sources import DataSources
-from gdstudio.ui.editors.scene_list import add_scene, edit_scenes, move_scene
+from gdstudio.ui.editors.scene_list import add_scene, add_slide, move_scene
 from gdstudio.ui.panes.pane import Pane
 from gdstudio.ui.window.banner import Banners
 from gdstudio.ui.window.exporting import Exporter
@@ -147,12 +147,6 @@ def _add_scene(session: Session) -> None:
     added = scene_edits.add_scene(document.lesson, document.index)
     session.edit_lesson(*scene_edits.restore_scene(*added, changed=session.scene, earlier=session.authored))
     session.keep_experiment()
-
-
-def _add_slide(bench: Workbench) -> None:
-    edit_scenes(bench.session, scene_edits.add_slide)
-    if sidebar := bench.views.current.findChild(QTabWidget, "sidebar"):
-        sidebar.setCurrentIndex(sidebar.count() - 1)  # where its words are written
 
 
 def _insert_scenes(bench: Workbench) -> None:
@@ -350,7 +344,12 @@ MENUS: dict[str, tuple[Command | Submenu | None, ...]] = {
             lambda bench: _add_scene(bench.session),
             add_scene_keys(sys.platform),
         ),
-        Command(N_("Add a slide"), _add_slide, ("Ctrl+Shift+M",), in_studio=True),
+        Command(
+            N_("Add a slide"),
+            lambda bench: add_slide(bench.session, bench.views.current),
+            ("Ctrl+Shift+M",),
+            in_studio=True,
+        ),
         Command(N_("Insert scenes from a lesson…"), _insert_scenes, ("Ctrl+I",), in_studio=True),
         Command(N_("Move the scene up"), partial(_move_scene, by=-1), ("Ctrl+Up",), enabled=_editing),
         Command(N_("Move the scene down"), partial(_move_scene, by=1), ("Ctrl+Down",), enabled=_editing),
