@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
 
 from gdstudio import api, cli
 from gdstudio.figures.landscape.line_labels import LineLabels
@@ -56,6 +57,19 @@ def test_ranges_are_shown_exactly_and_undone(editing):
         driver.command("Undo")
     assert frame(driver).ranges == before
     assert driver.find("axis 1 from").text() == "-10"
+
+
+def test_equal_units_are_offered_only_where_they_would_be_given(editing):
+    driver = editing()
+    assert driver.find("equal_units").isChecked()
+    driver.enter("axis 1 from", "-500", finish=False)
+    QTest.keyClick(driver.find("axis 1 from"), Qt.Key.Key_Tab)
+    driver.settle()
+    assert driver.find("equal_units") is None
+    assert driver.find("axis 1 to").window().focusWidget() is driver.find("axis 1 to")
+    driver.command("Undo")
+    driver.settle()
+    assert driver.find("equal_units").isChecked()
 
 
 def test_titles_stay_text_and_are_saved_and_exported(editing, tmp_path):

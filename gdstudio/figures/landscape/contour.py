@@ -26,11 +26,18 @@ from gdstudio.plotting.frame import Axis, Frame, Plot
 from gdstudio.plotting.look import pen
 from gdstudio.plotting.marks import Mark
 from gdstudio.plotting.text import title_less
+from gdstudio.session.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from contourpy._contourpy import LineReturn_ChunkCombinedOffset
 
 _EQUAL_UNITS_UP_TO = 3  # the ratio of the two ranges
+
+
+def allows_equal_units(snapshot: Snapshot) -> bool:
+    """A section is framed around its trails, which should fill it."""
+    across, up = (high - low for low, high in snapshot.landscape.ranges)
+    return not snapshot.section and 1 / _EQUAL_UNITS_UP_TO <= across / up <= _EQUAL_UNITS_UP_TO
 
 
 def _path(points: Array, offsets: NDArray[np.uint32], gaps: Sequence[LineLabel] = ()) -> QPainterPath:
@@ -55,11 +62,7 @@ class ContourFigure(PlaneFigure):
     def _framing(self, ranges: Ranges) -> Frame:
         x, y = map(Axis, ranges, self.axis_names)
         frame = Frame.within(self.plot_size, self.look, x, y, right=BAR_MARGIN)
-        if not self.scene.view.equal_units:
-            return frame
-        across, up = (high - low for low, high in self.snapshot.landscape.ranges)
-        # A section is framed around its trails, which should fill it.
-        if self.snapshot.section or not 1 / _EQUAL_UNITS_UP_TO <= across / up <= _EQUAL_UNITS_UP_TO:
+        if not (self.scene.view.equal_units and allows_equal_units(self.snapshot)):
             return frame
         # The plot keeps its size and shows more ground, so that a circle is round.
         unit = max((x.span[1] - x.span[0]) / frame.width, (y.span[1] - y.span[0]) / frame.height)

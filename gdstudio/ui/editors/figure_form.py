@@ -12,6 +12,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.types import Span
 from gdstudio.figures.axis_titles import LOSS, TitledAxis, surface_axes, time_axis
+from gdstudio.figures.landscape.contour import allows_equal_units
 from gdstudio.lesson.edits import spliced, with_view
 from gdstudio.lesson.limits import MAX_NAME
 from gdstudio.lesson.model import Scene
@@ -36,7 +37,11 @@ class FigureForm(Form):
         return surface_axes(self.session.snapshot) if self.session.ready and not self.scene.is_slide else []
 
     def shape(self) -> Hashable:
-        return tuple(self._axes()), time_axis(self.scene), self.scene.problem.loss_title
+        return tuple(self._axes()), time_axis(self.scene), self.scene.problem.loss_title, self._offers_equal_units()
+
+    def _offers_equal_units(self) -> bool:
+        axes = self._axes()
+        return bool(axes) and axes[-1].key != LOSS and allows_equal_units(self.session.snapshot)
 
     def build(self) -> None:
         axes = self._axes()
@@ -61,7 +66,7 @@ class FigureForm(Form):
         self._title(time.key, time.usual_title, "time", _("Time"))
 
     def _contours(self) -> None:
-        if not self.session.snapshot.section:
+        if self._offers_equal_units():
             self._view_flag("equal_units", _("The same unit on both axes"))
         self.heading(_("Contours"))
         levels = self.line("levels", _("Levels"), self._levels_text, self._with_levels, live=False)
