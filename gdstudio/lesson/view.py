@@ -8,7 +8,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.types import Span
 from gdstudio.lesson.annotation import Annotations
-from gdstudio.lesson.limits import MAX_LEVELS, MAX_LIST, MAX_NAME, MAX_NETWORK_PARAMETERS, MAX_RUNS
+from gdstudio.lesson.limits import MAX_LEVELS, MAX_LIST, MAX_NAME, MAX_NETWORK_PARAMETERS, MAX_PANES, MAX_RUNS
 from gdstudio.lesson.values import Flag, Part, Real, Title, Whole
 
 MainPane = Literal["contour", "surface", "map", "range_test"]
@@ -122,7 +122,7 @@ class View(Part):
     # Above 1, the loss pane shows the median and the spread over this many seeds.
     seeds: Annotated[Whole, Field(ge=1, le=200)] = 1
     # What a presentation shows. Without `panes`: the main pane, the loss and the rate.
-    panes: Annotated[tuple[PaneName, ...], Field(max_length=4)] = ()
+    panes: Annotated[tuple[PaneName, ...], Field(max_length=MAX_PANES)] = ()
     sliders: Annotated[tuple[str, ...], Field(max_length=2)] = ()
     orbit: Orbit = Orbit()
     map: MapView = MapView()
