@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdstudio.analysis.tasks.allowance import check_allowance
 from gdstudio.analysis.tasks.checking import Result, check, settings_response
+from gdstudio.analysis.tasks.rounding import hangs_on_rounding
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.assignment import task_scenes, variant
@@ -32,11 +33,14 @@ _REST_MS = 200
 
 
 def _goal_result(scene: Scene, given: Given) -> Result:
-    """As marking will find it."""
+    """As marking will find it, on whichever computer."""
     try:
         if isinstance(settings := given.get("settings"), dict):
             check_allowance(scene, settings)
-        return check(scene, given)
+        result = check(scene, given)
+        if result.right and hangs_on_rounding(scene, given):
+            return Result(False, _("This run gets there by a fluke of rounding, and may miss on another computer."))
+        return result
     except InputError as error:
         return Result(False, str(error))
 

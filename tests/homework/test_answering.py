@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdstudio import api
 from gdstudio.analysis.tasks.checking import check
+from gdstudio.analysis.tasks.rounding import hangs_on_rounding
 from gdstudio.figures.spoken import spoken
 from gdstudio.lesson.copy_file import writing_copy
 from gdstudio.lesson.files.reading import parse_lesson
 from gdstudio.lesson.hand_in import HandIn, read_hand_in, write_hand_in
-from gdstudio.lesson.model import Lesson
+from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.students_copy import students_copy
 from gdstudio.session.probe import Probe
 from gdstudio.work.progress import finish
@@ -233,6 +234,25 @@ def test_the_first_tab_goes_to_the_task(student):
     student.press("task 3")
     student.key("Tab")
     assert QApplication.focusWidget() is student.find("choice 1")
+
+
+def test_a_goal_that_is_reached_by_a_fluke_stays_open(studio):
+    # At a rate of 1 this is the logistic map at 3.9, which is chaotic.
+    chaos = Scene.of(
+        start=[0.3],
+        steps=200,
+        problem={"formula": "1.3*x^3 - 1.45*x^2", "parameters": ["x"]},
+        run=[{"rate": 0.001}],
+        task={"kind": "goal", "free": ["run.1.rate"], "loss": -0.2},
+    )
+    tries = [{"settings": {"run.1.rate": round(1 - index / 1000, 3)}} for index in range(20)]
+    fluke = next(tried for tried in tries if check(chaos, tried).right and hangs_on_rounding(chaos, tried))
+    window = studio(students_copy(Lesson.of(scene=[chaos])), student="a")
+    answer(window, 1, fluke)
+    assert "fluke of rounding" in said(window)
+    assert window.find("standing").text().startswith("Still open: 1.")
+    answer(window, 1, {"settings": {"run.1.rate": 0.3}})
+    assert said(window).startswith("The goal is reached.")
 
 
 def test_only_free_settings_change(student):

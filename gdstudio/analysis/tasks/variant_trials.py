@@ -1,18 +1,17 @@
 """Trying many variants of a lesson before it is assigned, to find those that would be unfair to a student."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
 from gdstudio.analysis.tasks.cautions import cautions
 from gdstudio.analysis.tasks.checking import Response, check, task_of
 from gdstudio.analysis.tasks.goal_search import search_goal
+from gdstudio.analysis.tasks.rounding import hangs_on_rounding, nudged
 from gdstudio.analysis.tasks.solving import solving
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.engine.run.cost import step_seconds
-from gdstudio.lesson.edits import with_run
 from gdstudio.lesson.faults import unknown
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.quoting import numbers_text, quoted_names
@@ -31,8 +30,6 @@ _MOST_VARIANTS = 500
 # After these the scene needs mending anyway, and a goal that cannot be reached takes long to give up on.
 _MOST_FAULTS = 3
 _FURTHER_RATES = 1e4, 1e-4
-# Relative. Two computers' libraries differ by less, but at every step.
-_NUDGE = 1e-13
 
 
 class Objection(NamedTuple):
@@ -125,7 +122,7 @@ def _affordable(scene: Scene) -> int:
     if task is None or task.kind == "choice":
         return _MOST_VARIANTS // 10
     run_seconds = max(1, asked_step(scene, task)) * step_seconds(scene.problem.objective, scene.plans[task.run_index])
-    runs = 2 + len(list(_nudged(scene)))
+    runs = 2 + len(list(nudged(scene)))
     return min(max(int(_BUDGET_S / (runs * run_seconds)), _FEWEST_VARIANTS), _MOST_VARIANTS)
 
 
@@ -137,7 +134,7 @@ def _try(scene: Scene, solutions: list[Response]) -> None:
     right = _earlier_solution(scene, solutions) or _solution(scene)
     if task.kind == "goal":
         solutions[:] = [right, *(solution for solution in solutions if solution != right)]
-    if not all(check(nudged, right).right for nudged in _nudged(scene)):
+    if hangs_on_rounding(scene, right):
         raise InputError(_("The answer hangs on rounding: a change in the 13th digit makes it wrong."))
 
 
@@ -163,14 +160,3 @@ def _earlier_solution(scene: Scene, solutions: list[Response]) -> Response | Non
     if not solutions or check(scene, {"settings": {}}).right:
         return None
     return next((solution for solution in solutions if check(scene, solution).right), None)
-
-
-def _nudged(scene: Scene) -> Iterator[Scene]:
-    """The scene as another computer's rounding might leave it."""
-    index = task_of(scene).run_index
-    start = scene.plans[index].start
-    for factor in (1 - _NUDGE, 1 + _NUDGE):
-        yield with_run(scene, index, rate=scene.run[index].rate * factor)
-        moved = [value * factor for value in start]
-        with suppress(InputError):  # a start on the edge of the loss's domain
-            yield with_run(scene, index, start=moved) if scene.run[index].start else scene.but(start=moved)
