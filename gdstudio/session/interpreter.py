@@ -2,13 +2,15 @@
 
 import gc
 import sys
+from functools import cache
 
-from PySide6.QtCore import QAbstractEventDispatcher
+from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, QTimer
 
 from gdstudio.work.turns import take_short_turns
 
 # A few dead objects can hold long lists of numbers, which the collector's own counts do not see.
 _MOST_GROWTH = 100_000  # of Python's memory blocks, between two full collections
+_AFTER_DEATH_MS = 150  # so that the next picture comes first
 
 
 class _Collector:
@@ -25,6 +27,18 @@ class _Collector:
         else:
             gc.collect(1 if counts[1] > 10 else 0)
             self._blocks = min(self._blocks, sys.getallocatedblocks())
+
+
+@cache
+def _late_collection() -> QTimer:
+    timer = QTimer(QCoreApplication.instance(), singleShot=True, interval=_AFTER_DEATH_MS)
+    timer.timeout.connect(lambda: gc.collect())
+    return timer
+
+
+def collect_after(heavy: QObject) -> None:
+    """For one that leaves images and widgets in cycles. Freeing many of those at once would hold up the window."""
+    heavy.destroyed.connect(_late_collection().start)
 
 
 def favour_gui_thread() -> None:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton
 
 from gdstudio import api
 from gdstudio.lesson import library
@@ -15,6 +15,7 @@ from gdstudio.session.attempt import Attempt
 from gdstudio.ui.window import progress
 from gdstudio.ui.window.lesson_card import LessonCard
 from gdstudio.ui.window.preferences import PreferenceFile
+from tests.driver import pump
 from tests.scenes import scene, write_lesson
 
 CHOICE = {"kind": "choice", "choices": ["Left", "Right"], "correct": 1}
@@ -110,7 +111,7 @@ def test_the_study_view_and_the_home_fit_a_projector_and_name_their_controls(stu
     user = studio(study=True)
     for __ in range(2):
         user.window.set_language(language)
-        QApplication.processEvents()
+        pump()
         buttons = [button for button in user.window.findChildren(QAbstractButton) if button.isVisible()]
         assert len(buttons) > 10
         assert all(button.accessibleName() or button.text() for button in buttons)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from gdstudio.lesson.edits import with_run
 from gdstudio.ui.controls import pacing
 from gdstudio.ui.controls.pacing import pacer
+from gdstudio.ui.panes.pane import Pane
 from tests.driver import pump
 
 
@@ -56,10 +57,21 @@ def test_edits_that_never_pause_still_reach_the_screen(user):
 
 def test_a_window_that_is_resized_meanwhile_has_all_its_panes(user):
     names = {pane.name for pane in user.panes()}
-    user.window.set_theme("dark")
+    user.window.rebuild()
     assert {pane.name for pane in user.panes()} < names
     user.window.resize(1100, 800)
     assert {pane.name for pane in user.panes()} == names
+
+
+@pytest.mark.parametrize("title", ["Present", "Study view or editors"])
+def test_a_command_in_the_middle_of_a_change_of_theme_takes_effect(user, title):
+    user.window.set_theme("dark")
+    pacer().findChild(QTimer).timeout.emit()
+    assert not user.panes()
+    user.command(title)
+    assert user.session.presenting or user.session.studying
+    assert user.panes() == [pane for pane in user.window.view.findChildren(Pane) if pane.isVisible()] != []
+    assert all(pane.look.theme.dark for pane in user.panes())
 
 
 def test_a_picture_that_cannot_wait_is_finished_at_once(user):

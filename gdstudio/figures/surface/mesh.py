@@ -79,7 +79,9 @@ def paint_mesh(painter: QPainter, terrain: Terrain, camera: Camera, shades: Arra
     corners = np.array([at[order].ravel() for at in (index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1])])
     shown = _overlaps(x[corners], within.left(), within.right())
     shown &= _overlaps(y[corners], within.top(), within.bottom())
+    yield
     points = list(map(QPointF, x.tolist(), y.tolist()))
+    yield
     colors = _lit(terrain, camera, shades)[order].ravel()
     brushes = map(_brush, colors[shown].tolist())
     # Smoothed edges leave seams. Pixels are filled unsmoothed; a viewer of vectors smooths, so there facets overlap.

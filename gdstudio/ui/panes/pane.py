@@ -15,6 +15,7 @@ from gdstudio.lesson.view import DetailPane, MainPane
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.marks import Mark, is_small
 from gdstudio.plotting.painting import reports_errors
+from gdstudio.session.interpreter import collect_after
 from gdstudio.session.probe import Probe
 from gdstudio.session.session import Session
 from gdstudio.session.snapshot import Snapshot
@@ -63,6 +64,7 @@ class Pane(pg.GraphicsView, Generic[Shown_co]):  # type: ignore[misc]
         self._turn_timer.timeout.connect(self._surface.update)
         self._set_up_scene()
         self._follow_session()
+        collect_after(self)
 
     def _set_up_widget(self) -> None:
         self.setObjectName(f"{self.name} pane")

@@ -1,5 +1,6 @@
 """The main window: it holds the session, and answers the window system."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
@@ -93,6 +94,11 @@ class MainWindow(QMainWindow):
             self.views.show_home()
         self._show_title()
 
+    def _rebuilding(self) -> Iterator[None]:
+        self.views.set_aside()
+        yield
+        self.rebuild()
+
     def _follow_desk(self) -> None:
         """Homework has a view and menus of its own, and is never presented."""
         if self.session.presenting:
@@ -101,14 +107,14 @@ class MainWindow(QMainWindow):
 
     def set_theme(self, name: str) -> None:
         self.preferences.set(theme=name)
-        self.rebuild()
+        pacer().build(self, self._rebuilding)
 
     def set_language(self, name: str) -> None:
         self.preferences.set(language=name)
         apply_language(name)
         self.desk.reword()
         self.session.reveal(self.session.revealed)  # a new snapshot, with its verdicts in the new language
-        self.rebuild()
+        pacer().build(self, self._rebuilding)
 
     def _show_title(self) -> None:
         document = self.session.document

@@ -52,6 +52,7 @@ class ViewSwitcher:
         self._data = data
         self._arrangement = arrangement
         self._course = course
+        self._holder: QWidget | None = None
         self._studio: StudioView | None = None
         self._home: CourseHome | None = None
         self._screens: Screens | None = None
@@ -66,12 +67,19 @@ class ViewSwitcher:
     def clear(self) -> None:
         self._leave()
         self._studio = None
-        if old := self._window.takeCentralWidget():
-            old.deleteLater()
+        if self._holder:
+            self.set_aside()
+            self._holder.deleteLater()
+            self._holder = None
+
+    def set_aside(self) -> None:
+        """The slow half of `clear`. The view goes on working, out of sight."""
+        if self._window.centralWidget():
+            self._window.takeCentralWidget()
 
     def build(self, look: Look) -> None:
         self.look = look
-        holder = QWidget()
+        self._holder = holder = QWidget()
         self._window.setCentralWidget(holder)
         self._layout = column(holder)
         holder.show()
@@ -182,7 +190,7 @@ class ViewSwitcher:
         self._session.end_drag()
         if self.presentation:
             self.presentation.clear()
-        elif self._window.centralWidget():
+        elif self._holder:
             self.current.hide()
             if self.current is not self._studio:
                 self.current.deleteLater()
