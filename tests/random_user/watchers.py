@@ -110,6 +110,7 @@ class StudentWatcher:
         self._responses = {}
         self._variants = {}
         self._place = None
+        self._was_experimenting = False
 
     def check(self, commands):
         homework = self._window.desk.homework
@@ -132,9 +133,11 @@ class StudentWatcher:
             for number, given in self._responses.get(who, {}).items():
                 if (who, number) != earlier:
                     assert now.get(number) == given, f"the response to scene {number} has changed by itself"
-                elif not may_answer:
+                # A hand-in's settings that the goal does not allow were never taken up.
+                elif not may_answer and (self._was_experimenting or "settings" not in given):
                     assert number in now, f"{commands} withdrew the response"
         self._responses[who] = now
+        self._was_experimenting = self._session.experimenting
         if not homework.unkept:
             assert homework.stored(homework.work.student).responses == now, "the disk has other responses"
 
