@@ -1,6 +1,6 @@
 """One open lesson in use. An edit enters here, and leaves as a new snapshot."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -36,6 +36,11 @@ _PATIENCE_S = 0.035
 _KEPT_MS = 500
 # While it plays, the panes are not drawn anew for more of a race until they have less than this left.
 _RESERVE_S = 1.0
+
+
+def _is_displaced(before: Sequence[Scene], after: Sequence[Scene], index: int) -> bool:
+    """Whether the scenes were put in another order, which brought another one to that place."""
+    return before[index] is not after[index] and sorted(map(id, before)) == sorted(map(id, after))
 
 
 class Session(QObject):
@@ -237,10 +242,13 @@ class Session(QObject):
 
     def _change_lesson(self, change: Callable[[], None]) -> None:
         """A change that lands on another scene opens it afresh."""
-        before = self.document.index, len(self.document.lesson.scene)
+        index = self.document.index
+        before = self.document.lesson.scene
         change()
+        after = self.document.lesson.scene
+        same_place = self.document.index == index and len(after) == len(before)
         with self._following_symbol():
-            if before == (self.document.index, len(self.document.lesson.scene)):
+            if same_place and not _is_displaced(before, after, index):
                 self._recompute_edited()
             else:
                 self._open_scene()

@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QToolButton
 from gdstudio import api, cli
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
 from gdstudio.lesson.library import lesson_names
+from gdstudio.lesson.model import Lesson
 from gdstudio.ui.window.actions import MENUS, Command
 from tests.driver import LEFT, pixels, pump
 from tests.lesson.test_slides import LESSON, RACE, encoded, with_picture
+from tests.scenes import scene
 
 RED = encoded(Image.new("RGB", (400, 300), "red"))
 QUIZ = """
@@ -148,6 +150,15 @@ def test_scenes_are_moved_by_keys_and_by_dragging_and_undo_follows_them(studio):
     assert titles(driver) == [second, third, first, *rest]
     assert [scenes.item(row).text() for row in range(3)] == [f"1. {second}", f"2. {third}", f"3. {first}"]
     assert scenes.currentRow() == driver.session.document.index == 2
+
+
+def test_a_scene_that_is_dragged_into_the_place_of_a_revealed_one_keeps_its_answer_hidden(studio):
+    driver = studio(Lesson.of(scene=[scene(question="First?"), scene(question="Second?", answer="Secret.")]))
+    driver.tab("Scenes")
+    driver.command("Reveal")
+    driver.find("scenes").model().moveRow(QModelIndex(), 1, QModelIndex(), 0)
+    assert str(driver.scene.question) == "Second?"
+    assert "Secret." not in driver.find("words").toPlainText()
 
 
 def test_the_list_holds_still_until_a_click_is_over(studio):
