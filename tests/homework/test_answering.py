@@ -154,7 +154,7 @@ def test_work_goes_on_from_a_hand_in_of_another_computer(student, copy, tmp_path
 
 def test_what_is_no_number_is_no_answer(student):
     student.press("task 2")
-    student.enter("response", "1/3")
+    student.enter("response", "a third")
     assert "is not a number" in said(student)
     assert not responses(student)
 
