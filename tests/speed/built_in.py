@@ -19,12 +19,13 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QTabBar, QToolButton
 
-from gdstudio.lesson.library import FIRST_LESSON, lesson_names, problem_groups, problem_scene
+from gdstudio.lesson.library import FIRST_LESSON, lesson_names, problem_groups
 from gdstudio.ui.controls.pacing import pacer
+from gdstudio.ui.dialogs.problem_picker import ProblemPicker
 from gdstudio.ui.window.view_menus import toggle_layer
 from tests.driver import LEFT, Driver
 from tests.speed.display import application_on_display
@@ -100,10 +101,11 @@ def layers(user):
 
 
 def problem(user):
-    """The scenes of the course take the built-in problems in turn. The picker has read them before one is chosen."""
+    """The scenes of the course take the built-in problems in turn."""
     document = user.session.document
     turn = 4 * lesson_names().index(document.built_in_name) + document.index
-    yield partial(user.session.edit, problem_scene(PROBLEMS[turn % len(PROBLEMS)]))
+    yield user.window.data.pick_problem
+    yield user.window.findChild(ProblemPicker).findChild(QToolButton, PROBLEMS[turn % len(PROBLEMS)]).click
     yield user.session.undo
 
 
@@ -119,6 +121,11 @@ def scene(user):
 GESTURES = play, drag, zoom, resize, view, theme, language, tabs, layers, problem, scene
 
 
+def picker_timers(user):
+    picker = user.window.findChild(ProblemPicker, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    return picker.findChildren(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly) if picker else []
+
+
 def timed(user, action):
     began = now()
     shown = []
@@ -129,7 +136,8 @@ def timed(user, action):
             shown.append(Span(*elapsed))
         if user.playback.playing:
             return elapsed[0] > PLAYED_MS and shown
-        return shown and (at_rest(user) or elapsed[0] > WATCHED_MS)
+        is_drawing = any(timer.isActive() for timer in picker_timers(user))
+        return shown and not is_drawing and (at_rest(user) or elapsed[0] > WATCHED_MS)
 
     return longest_wait(action, done), shown[0]
 

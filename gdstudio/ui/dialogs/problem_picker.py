@@ -6,13 +6,16 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QScrollArea, QToolButton, QWidget
 
+from gdstudio.analysis.landscape.survey import whole_landscape
 from gdstudio.common.i18n import _
 from gdstudio.figures.thumbnail import pictured, thumbnail
 from gdstudio.lesson.library import problem_groups, problem_scene
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.text import elided
+from gdstudio.session.jobs import Jobs
 from gdstudio.session.snapshot import Snapshot
 from gdstudio.ui.controls.widgets import column, describe, plain_label
+from gdstudio.work.progress import Progress, Work
 
 _THUMBNAIL = QSize(156, 104)
 _COLUMNS = 5
@@ -35,15 +38,25 @@ def _training(name: str, look: Look) -> Iterator[None]:
     _thumbnails[name, look] = QIcon(pixmap)
 
 
+def _surveying() -> Work[None]:
+    """The search for a fit's minima can take several frames, so it is done before the fit is chosen."""
+    for group in problem_groups():
+        for scene in map(problem_scene, group.members):
+            if scene.problem.rows:
+                whole_landscape(scene)
+                yield Progress(0.0)
+
+
 class ProblemPicker(QDialog):
     """The built-in problems, as pictures to choose from."""
 
     chosen = Signal(str)
 
-    def __init__(self, look: Look, parent: QWidget) -> None:
+    def __init__(self, look: Look, jobs: Jobs, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Choose a problem"))
         self._look = look
+        self._jobs = jobs
         self._buttons = QButtonGroup(self)
         self._buttons.buttonClicked.connect(self._choose)
         page = QWidget()
@@ -82,6 +95,7 @@ class ProblemPicker(QDialog):
             button.setText(elided(str(scene.title), button.font(), _THUMBNAIL.width()))
             describe(button, f"{scene.title}. {scene.notes}")
             yield
+        self._jobs.start(_surveying, lambda progress: None)
         for button in self._buttons.buttons():
             key = button.objectName(), self._look
             if key not in _thumbnails:

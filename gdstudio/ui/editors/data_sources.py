@@ -46,7 +46,7 @@ class DataSources(QObject):
 
         if not self._has_race():
             return
-        picker = ProblemPicker(self.look, self._owner)
+        picker = ProblemPicker(self.look, self._session.jobs, self._owner)
         picker.chosen.connect(self._take_problem)
         self._show(picker)
 
