@@ -5,7 +5,7 @@ from pytest import approx
 def scene_1(p):
     p.shows("descending")
     assert p.right_number == -0.5
-    assert p.scene.view.mark[0].step == p.task.step
+    assert p.ends[0] == [p.right_number]
     w = p.runs[0].points[:, 0]
     assert w[1:] == approx(w[:-1] / 2)
     return [w[0], p.rates[0], *p.gradient(), w[1] - w[0], w[1], *p.gradient([w[1]]), w[2]]
