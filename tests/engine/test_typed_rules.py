@@ -57,6 +57,13 @@ def test_the_gradient_can_be_taken_ahead():
     assert sutskever[1:] + 0.9 * np.diff(sutskever, axis=0) == pytest.approx(points("nesterov")[1:])
 
 
+def test_the_gradient_can_be_taken_at_a_running_mean():
+    def with_mean(line):
+        return points(typed("theta = theta - mu*g", line, state={"y": 0}, gradient_at="y"))
+
+    assert np.allclose(with_mean("y = 0.9*y + 0.1*theta"), with_mean("y = y + (theta - y)/10"))
+
+
 def test_a_negative_factor_under_a_root_is_not_split_from_it():
     rule = typed("theta = theta - mu*g/(sqrt(k*(-g^2)) + 1)", constants={"k": -1})
     assert points(rule) == pytest.approx(points(typed("theta = theta - mu*g/(abs(g) + 1)")))

@@ -41,6 +41,8 @@ class UpdateRule:
     constants: tuple[str, ...]
     # The constants whose values lie in [0, 1).
     fractions: tuple[str, ...]
+    # The name in the state at which the gradient is taken.
+    gradient_at: str
     # The constant that the schedule sets anew for each update.
     cycled: str | None = None
 
@@ -86,7 +88,12 @@ class UpdateRule:
         state = list(point)
         for name in self.carried[1:]:
             first = dict(self.state)[name]
-            state += point if first == "theta" else [float(first)] * len(point)
+            if first == "theta":
+                state += point
+            elif name == self.gradient_at:  # the loss needs it in the point's shape
+                state += [0 * lane + first for lane in point]
+            else:
+                state += [float(first)] * len(point)
         return tuple(state)
 
 
@@ -101,7 +108,8 @@ def update_rule(choice: Choice, *, cycling: bool = False) -> UpdateRule:
     constants = tuple(key.name for key in optimizer.keys if key.numeric)
     cycled = optimizer.momentum_key if cycling else None
     fractions = tuple(name for name in constants if name != cycled and _is_fraction(choice.values[name]))
-    return _shared(UpdateRule(lines_of(choice), tuple(optimizer.state.items()), constants, fractions, cycled))
+    state = tuple(optimizer.state.items())
+    return _shared(UpdateRule(lines_of(choice), state, constants, fractions, optimizer.gradient_at, cycled))
 
 
 def _is_fraction(value: Numbers) -> bool:
@@ -129,13 +137,16 @@ class CompiledRule:
         return [symbol(_in_lane(name, lane)) for lane in self._lanes]
 
     def _unroll(self) -> None:
-        """Express each name in what was known before the update. A running mean is stored as a sum."""
+        """Express each name in what was known before the update.
+
+        A running mean is stored as a sum, unless the loss reads it.
+        """
         rule = self._rule
         assigned = Counter(equation.target for equation in rule.equations)
         updates = []
         for equation in rule.equations:
             name = equation.target
-            summable = dict(rule.state).get(name) == 0 and assigned[name] == 1
+            summable = dict(rule.state).get(name) == 0 and assigned[name] == 1 and name != rule.gradient_at
             update = (
                 as_sum(name, equation.expression, rule.settings) if summable else Factored(ONE, equation.expression)
             )
@@ -172,20 +183,23 @@ class CompiledRule:
         outputs = self.next_state
         if not rule.has_sums:  # with a sum, each lane's tree would hold all the others
             outputs = [factored(output, {*self._inputs[:3], *rule.settings}, rule.fractions) for output in outputs]
-        if self._vector:
-            outputs = [self._for_each_parameter(outputs[0]), *outputs[1:]]
+        places = [(name, lane) for name in rule.carried for lane in self._lanes]
+        outputs = [
+            self._in_full(output, lane) if name in ("theta", rule.gradient_at) else output
+            for (name, lane), output in zip(places, outputs, strict=True)
+        ]
         return Program(self._inputs, outputs, rule.settings)
 
-    def _for_each_parameter(self, point: Node) -> Node:
-        """A typed line such as theta = 0 gives one number, where a network's lane needs one for each parameter."""
-        whole = {_in_lane(name, 0) for name in ("theta", "g", "H")}
+    def _in_full(self, point: Node, lane: int) -> Node:
+        """A typed line such as theta = 0 gives one number, where the loss needs one for each cell or parameter."""
+        whole = {_in_lane(name, lane) for name in ("theta", "g", "H")}
 
         def is_whole(node: Node, args: list[bool]) -> bool:
             return node.op != "total" and (any(args) or (node.op == "name" and node.name in whole))
 
         if reduce(point, is_whole):
             return point
-        (theta,) = self._symbols("theta")
+        theta = self._symbols("theta")[lane]
         return Node("+", (point, Node("-", (theta, theta))))
 
     @cached_property
