@@ -64,8 +64,8 @@ def examples_of(selection: Selection, remark: str = "") -> Examples:
     if not selection.used.any():
         message = _("No row has a value in each of {names}. {notice}")
         raise InputError(message.format(names=listed(selection.names), notice=selection.notice).strip())
-    values = selection.values.compress(selection.used, axis=1)
-    y: Floats | list[str] = values[-1]
+    values = selection.used_values
+    y: Floats | list[str] = values[-1].copy()  # or it would keep all the columns
     if selection.labels:
         y = [selection.labels[index] for index in values[-1].astype(int).tolist()]
     notice = " ".join(filter(None, [remark, selection.notice, describe_lookalikes(selection.labels)]))

@@ -15,6 +15,12 @@ from gdstudio.tables.limits import MAX_LINE_LENGTH, TOP_ROWS, check_rows
 _COMMENT = re.compile(r"#+(?: (?!of )|$)|```.*")
 _ALL_BUT_QUOTES_AND_BREAKS = bytes(set(range(256)) - set(b'"\n'))
 _LF, _CR, _HASH, _BACKTICK = b"\n\r#`"
+# Bytes that are compared at once. The whole text would need its own size again.
+_BLOCK = 2**20
+
+
+def _count(blocks: list[NDArray[np.uint8]], code: int) -> int:
+    return sum(int(np.count_nonzero(block == code)) for block in blocks)
 
 
 class Lines:
@@ -97,16 +103,18 @@ class Lines:
     def _find_breaks(self) -> bool:
         """Tell whether that was all of them: old Macs end lines with a bare carriage return."""
         codes = np.frombuffer(self._data, np.uint8)
-        is_feed = codes == _LF
-        check_rows(int(np.count_nonzero(is_feed)) - TOP_ROWS)
-        self._ends = np.flatnonzero(is_feed)
+        firsts = range(0, len(codes), _BLOCK)
+        blocks = [codes[first : first + _BLOCK] for first in firsts]
+        check_rows(_count(blocks, _LF) - TOP_ROWS)
+        feeds = [first + np.flatnonzero(block == _LF) for first, block in zip(firsts, blocks, strict=True)]
+        self._ends = np.concatenate(feeds)
         self._starts = np.zeros_like(self._ends)
         np.add(self._ends[:-1], 1, out=self._starts[1:])
         if b"\r" not in self._data:
             return True
         has_return = codes[self._ends - 1] == _CR
         self._ends -= has_return
-        return bool(np.count_nonzero(has_return) == np.count_nonzero(codes == _CR))
+        return bool(np.count_nonzero(has_return) == _count(blocks, _CR))
 
     def _drop_comments(self, kept: NDArray[np.bool]) -> str:
         if b"#" not in self._data and b"`" not in self._data:

@@ -21,6 +21,7 @@ ENCODINGS = {
     "cp1251": N_("Cyrillic (Windows-1251)"),
 }
 _ZIP_SIGNATURE = b"PK\x03\x04"
+_LARGE_BYTES = 10_000_000
 
 
 def read_table(
@@ -33,20 +34,28 @@ def read_table(
 
         return read_workbook(data, sheet, decimal)
 
-    from charset_normalizer import from_bytes
-
-    # The library's tests are made for prose. Digits fail its threshold, and dilute a header's few letters until
-    # its own ranking sees only ties.
-    matches = from_bytes(data, cp_isolation=[encoding] if encoding else list(ENCODINGS), threshold=100)
-    local = "cp1251" if language() == "ru" else "cp1252"
-    match = min(matches, key=lambda m: (m.encoding != "utf_8", m.chaos, m.encoding != local), default=None)
-    if match is not None and match.encoding == "utf_16":
-        data = match.output()
-    if match is None or b"\0" in data:
+    found = _encoding_of(data, encoding)
+    if found == "utf_16":
+        data = data.decode(found).encode()
+    if found is None or b"\0" in data:
         message = _("“{name}” cannot be read as text. Save it as CSV (UTF-8), .xlsx or .ods.")
         raise InputError(message.format(name=path.name))
-    table = _text_table(data, "utf_8" if match.encoding == "utf_16" else match.encoding, decimal)
-    return replace(table, encoding=None if data.isascii() else match.encoding)
+    table = _text_table(data, "utf_8" if found == "utf_16" else found, decimal)
+    return replace(table, encoding=None if data.isascii() else found)
+
+
+def _encoding_of(data: bytes, chosen: str | None) -> str | None:
+    from charset_normalizer import from_bytes
+
+    if len(data) > _LARGE_BYTES and chosen != "utf_16" and b"\0" not in data:
+        # The library keeps a copy of the text for each encoding, and numbers are the same in all but UTF-16.
+        data = data.translate(None, b"0123456789")
+    # The library's tests are made for prose. Digits fail its threshold, and dilute a header's few letters until
+    # its own ranking sees only ties.
+    matches = from_bytes(data, cp_isolation=[chosen] if chosen else list(ENCODINGS), threshold=100)
+    local = "cp1251" if language() == "ru" else "cp1252"
+    match = min(matches, key=lambda m: (m.encoding != "utf_8", m.chaos, m.encoding != local), default=None)
+    return None if match is None else match.encoding
 
 
 def parse_table(text: str, *, decimal: Mark | None = None) -> Table:

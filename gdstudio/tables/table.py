@@ -46,6 +46,10 @@ class Selection:
     labels: tuple[str, ...] = ()
     """If the last column is text, its values are indices of these."""
 
+    @property
+    def used_values(self) -> Floats:
+        return self.values if self.used.all() else self.values.compress(self.used, axis=1)
+
     def points(self) -> Points:
         if len(self.names) != 2:
             raise InputError(_("Name two columns: one for x and one for y."))
@@ -55,7 +59,7 @@ class Selection:
                 raise InputError(self.notice)
             message = _("No row has numbers in both “{x}” and “{y}”. {notice}")
             raise InputError(message.format(x=shown(x_name), y=shown(y_name), notice=self.notice).strip())
-        x, y = self.values if self.used.all() else self.values.compress(self.used, axis=1)
+        x, y = self.used_values
         return Points(x, y, (x_name, y_name), self.notice)
 
 

@@ -13,6 +13,7 @@ from gdstudio.lesson.files.reading import lesson_text, parse_lesson, read_lesson
 from gdstudio.lesson.model import Lesson
 from gdstudio.session import document as documents
 from gdstudio.session.document import Document
+from gdstudio.tables import read_table
 from tests.scenes import FIVE_POINTS, scene
 
 ROWS = 20_000
@@ -157,3 +158,23 @@ def test_the_oldest_tables_are_forgotten_but_never_the_last(monkeypatch, limit, 
     assert undo_steps(document) == steps
     assert (document.scene.problem.x.values == X + (8 - steps)).all()
     assert document.modified
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "cp1251"])
+def test_a_large_file_is_not_copied_to_find_its_encoding(tmp_path, encoding):
+    path = tmp_path / "rows.csv"
+    row = ",".join(["1234567890.123456789"] * 10) + "\n"
+    path.write_text("Площадь квартиры,Стоимость,в,г,д,е,ж,з,и,к\n" + row * 60_000, encoding=encoding)
+    tracemalloc.start()
+    names = read_table(path).names
+    __, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert names[:2] == ("Площадь квартиры", "Стоимость")
+    assert peak < 2.5 * path.stat().st_size
+
+
+def test_a_table_with_too_many_inputs_is_refused_by_their_number(tmp_path):
+    np.savetxt(tmp_path / "wide.csv", np.random.RandomState(0).rand(3, 1002), "%.4f", ",")
+    text = '[[scene]]\nsteps = 1\nrun = [{ rate = 1 }]\nproblem = { network = {}, loss = "mse", data = "wide.csv" }'
+    with pytest.raises(InputError, match="1001 inputs, and the limit is 1000"):
+        parse_lesson(text, tmp_path)

@@ -77,6 +77,17 @@ def test_a_new_slide_is_saved_with_its_picture_and_no_race(tmp_path):
     assert text.count("rate") == text.count("formula") == 1
 
 
+def test_a_large_picture_keeps_its_line_and_can_be_replaced(tmp_path):
+    specks = np.random.RandomState(0).randint(256, size=(2, 90, 90, 3), dtype=np.uint8)
+    first, second = (encoded(Image.fromarray(each)) for each in specks)
+    text = f"format = 2\n{with_picture(first).rstrip()}  # specks\n{with_picture(second)}"
+    lesson = parse_lesson(text)
+    assert [slide.picture.data for slide in lesson.scene] == [first, second]
+    assert lesson_text(lesson) == text
+    edited = lesson.but(scene=[lesson.scene[0].but(picture=lesson.scene[1].picture)])
+    assert lesson_text(edited) == f"format = 2\n{with_picture(second).rstrip()}  # specks\n"
+
+
 def test_a_slide_has_nothing_to_run_or_to_edit_of_a_race():
     slide = parse_lesson(LESSON).scene[0]
     for attempt in (lambda: api.run(slide), lambda: api.predict(slide, [0], [0]), lambda: slide.but(steps=3)):

@@ -10,11 +10,14 @@ from gdstudio.common.i18n import _
 from gdstudio.engine.problems.losses import CLASSIFYING
 from gdstudio.lesson.faults import KeyFault
 from gdstudio.lesson.files.spelling import Table
-from gdstudio.lesson.limits import MAX_NAME
+from gdstudio.lesson.limits import MAX_NAME, MAX_TABLE_INPUTS
 
 
 def data_keys(rows: tables.Points | tables.Examples) -> Table:
     """The keys of a problem that hold a table's columns."""
+    if (count := len(rows.names) - 1) > MAX_TABLE_INPUTS:
+        cause = _("The table has {count} inputs, and the limit is {limit}.")
+        raise InputError(cause.format(count=count, limit=MAX_TABLE_INPUTS))
     columns = [name[:MAX_NAME] for name in rows.names]
     return {"x": rows.x, "y": rows.y, "columns": columns, "left_out": rows.notice}
 

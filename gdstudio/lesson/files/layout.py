@@ -7,7 +7,7 @@ next one's heading along. Here the text is only cut up; reading values is left t
 import re
 from dataclasses import dataclass, field
 
-from gdstudio.lesson.files.spelling import KeyPath, Table, path_of, split_at, unpadded
+from gdstudio.lesson.files.spelling import KeyPath, Table, outer_signs, path_of, split_at, unpadded
 
 _COMMENTED_OUT = re.compile(r"""\s*#+\s*(?:\[+[\w.]+\]|[\w."']+\s*=)""")
 _COMMENTED_HEADER = re.compile(r"\s*#+\s*\[\[")
@@ -96,7 +96,7 @@ class _Reader:
             self._open_table(path_of(code[1:-1]))
             self._add(Statement(self._table, (), indent, code, ending))
         else:
-            key = split_at(code, "=")[0]
+            key = code[: next(outer_signs(code, "="))]
             self._add(Statement(self._table, path_of(key), indent, code, ending))
 
     def finish(self) -> Block:

@@ -1,7 +1,8 @@
 """Long lists of numbers or of rows, read and written a piece at a time.
 
 The TOML library needs some hundred bytes for each number of the text that it is given. So it gets a lesson with a
-marker in place of each long list, and the lists in short pieces.
+marker in place of each long list, and the lists in short pieces. A slide's picture is as costly to it, and gets a
+marker too.
 """
 
 import re
@@ -23,7 +24,8 @@ _PER_LINE = 1000
 _IN_LIST = r"[-+0-9.eE_, \t\r\n]"
 _NUMBERS = rf"\[{_IN_LIST}{{{LONG},}}+\]"
 _ROWS = rf"\[\s*+(?:\[{_IN_LIST}*+\][,\s]*+)++\]"
-_CANDIDATE = re.compile(rf"{STRING}|{COMMENT}|(?P<list>{_NUMBERS}|{_ROWS})")
+_PICTURE = rf'"(?P<picture>data:image/[a-z]++;base64,[A-Za-z0-9+/=]{{{LONG},}}+)"'
+_CANDIDATE = re.compile(rf"{_PICTURE}|{STRING}|{COMMENT}|(?P<list>{_NUMBERS}|{_ROWS})")
 
 
 class LongLists:
@@ -32,6 +34,7 @@ class LongLists:
     def __init__(self) -> None:
         self._prefix = secrets.token_hex(8)
         self._arrays: dict[str, Array] = {}
+        self._pictures: dict[str, str] = {}
 
     def marker(self, values: Array) -> str:
         marker = f"{self._prefix}-{len(self._arrays)}"
@@ -43,6 +46,10 @@ class LongLists:
         markers: dict[str, str] = {}
 
         def replacement(found: re.Match[str]) -> str:
+            if found.lastgroup == "picture":
+                marker = f"{self._prefix}-picture-{len(self._pictures)}"
+                self._pictures[marker] = found["picture"]
+                return f'"{marker}"'
             typed = found[0]
             if found.lastgroup != "list" or typed.count(",") < LONG:
                 return typed
@@ -57,7 +64,7 @@ class LongLists:
 
     def put_into(self, value: Any) -> Any:
         """What was read from a text with markers, with the arrays in their places."""
-        if not self._arrays:
+        if not (self._arrays or self._pictures):
             return value
         if isinstance(value, dict):
             table = {key: self.put_into(entry) for key, entry in value.items()}
@@ -67,7 +74,7 @@ class LongLists:
             return table
         if isinstance(value, list):
             return [self.put_into(entry) for entry in value]
-        return self._arrays.get(value, value) if isinstance(value, str) else value
+        return self._arrays.get(value, self._pictures.get(value, value)) if isinstance(value, str) else value
 
     def written_into(self, text: str) -> Iterator[str]:
         """A text with markers, in pieces, with the lists in their places."""

@@ -35,6 +35,8 @@ def remember_typing(part: Part, table: Table, block: Block | None) -> None:
         typed["lists"] = unused_lists(table)
     if _has_race(part):
         typed["problem"] = _typed_problem(typed["problem"], meant["problem"])
+    if "picture" in meant and meant["picture"] == typed["picture"]:
+        meant["picture"] = typed["picture"]  # one copy is enough
     part.take_source(Source(typed, meant, block))
     blocks = iter(block.blocks(inner) if block else ())
     for inner_part, inner_table in zip(getattr(part, inner, ()), table.get(inner, ()), strict=True):
