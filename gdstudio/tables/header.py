@@ -41,7 +41,7 @@ def find_body(grid: Grid) -> Body:
         check_columns(len(cells := grid.cells(row)))
         if len(values := _value_columns(cells)) > 1:
             shapes[len(cells), values] += 1
-    top = range(min(len(grid), TOP_ROWS))
+    top = range(min(len(grid), TOP_ROWS + 1))
     if shapes:
         width, values = max(shapes, key=shapes.__getitem__)
         for row in top:

@@ -13,7 +13,7 @@ from gdstudio.lesson.files.reading import lesson_text, parse_lesson, read_lesson
 from gdstudio.lesson.model import Lesson
 from gdstudio.session import document as documents
 from gdstudio.session.document import Document
-from gdstudio.tables import read_table
+from gdstudio.tables import parse_table, read_table
 from tests.scenes import FIVE_POINTS, scene
 
 ROWS = 20_000
@@ -178,3 +178,7 @@ def test_a_table_with_too_many_inputs_is_refused_by_their_number(tmp_path):
     text = '[[scene]]\nsteps = 1\nrun = [{ rate = 1 }]\nproblem = { network = {}, loss = "mse", data = "wide.csv" }'
     with pytest.raises(InputError, match="1001 inputs, and the limit is 1000"):
         parse_lesson(text, tmp_path)
+
+
+def test_a_thousand_rows_may_lie_above_the_data():
+    assert parse_table("A remark\n" * 999 + "x,y\n" + "1,2\n3,5\n" * 2000).points().names == ("x", "y")

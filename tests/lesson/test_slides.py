@@ -88,6 +88,11 @@ def test_a_large_picture_keeps_its_line_and_can_be_replaced(tmp_path):
     assert lesson_text(edited) == f"format = 2\n{with_picture(second).rstrip()}  # specks\n"
 
 
+def test_too_many_slides_are_refused_by_their_number():
+    with pytest.raises(InputError, match="at most 200"):
+        parse_lesson('[[scene]]\ncaption = "A slide"\n' * 201)
+
+
 def test_a_slide_has_nothing_to_run_or_to_edit_of_a_race():
     slide = parse_lesson(LESSON).scene[0]
     for attempt in (lambda: api.run(slide), lambda: api.predict(slide, [0], [0]), lambda: slide.but(steps=3)):

@@ -122,8 +122,10 @@ def _expanded(typed: Table, folder: Path) -> Table:
     if not isinstance(table.get("scene"), list):
         return table
     scenes = table["scene"] = list(table["scene"])
+    if len(scenes) > MAX_SCENES:
+        raise KeyFault(("scene",), _("It can have at most {limit} entries.").format(limit=MAX_SCENES))
     tables_read: dict[object, Table] = {}
-    for index, scene in enumerate(scenes[:MAX_SCENES]):
+    for index, scene in enumerate(scenes):
         if not isinstance(scene, dict):
             continue
         try:
