@@ -174,6 +174,8 @@ class Author:
     def type_a_rule(self):
         self.user.tab("Runs")
         self.choose("optimizer", ["gd"])
+        if self.user.scene.run[self.user.scene.selected].searches:
+            return  # a line search takes no typed rule
         self.click("edit rule")
         if field := self.user.find("rule"):
             lines = self.dice.choice(list(TYPED_RULES))

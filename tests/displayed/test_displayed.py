@@ -31,7 +31,7 @@ PLANTED = [
     ("step", "analysis.worked_step:number_latex", of_too_much),
     ("verdict", "analysis.verdicts.wording:_number", of_too_much),
     ("fit|equation", "engine.problems.predictor:Predictor.outputs_at", too_large),
-    ("contour", "engine.problems.fields:Field.values", too_large),
+    ("contour", "figures.landscape.relief:relief_of", lambda right: lambda ranges, z: right(ranges, 1.2 * z)),
     ("table|step|legend", "engine.run.plan:Plan.rates", too_large),
 ]
 
