@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
@@ -38,16 +39,35 @@ def write_picture(shot: Shot, size: Size, path: Path) -> Work[None]:
 @contextmanager
 def pdf_file(path: Path, page: QPageSize, title: str) -> Iterator[tuple[QPdfWriter, QPainter]]:
     """Pages without margins, measured in a screen's pixels."""
-    buffer = _buffer()
-    writer = QPdfWriter(buffer)
-    writer.setResolution(_DPI)
-    writer.setPageSize(page)
-    writer.setPageMargins(QMarginsF())
-    writer.setTitle(one_line(title))
-    writer.setCreator(_PROGRAM)
-    with QPainter(writer) as painter:
-        yield writer, painter
-    path.write_bytes(buffer.data().data())
+    with path.open("wb") as file:
+        writer = _PdfWriter(file)
+        writer.setResolution(_DPI)
+        writer.setPageSize(page)
+        writer.setPageMargins(QMarginsF())
+        writer.setTitle(one_line(title))
+        writer.setCreator(_PROGRAM)
+        with QPainter(writer) as painter:
+            yield writer, painter
+        writer.flush()
+
+
+class _PdfWriter(QPdfWriter):
+    """It keeps one page in memory, as a class's variants come to hundreds of megabytes."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        buffer = _buffer()
+        super().__init__(buffer)
+        self._buffer = buffer
+        self._file = file
+
+    def newPage(self) -> bool:
+        self.flush()
+        return super().newPage()
+
+    def flush(self) -> None:
+        self._file.write(self._buffer.data().data())
+        self._buffer.close()
+        self._buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
 
 
 def _buffer() -> QBuffer:
