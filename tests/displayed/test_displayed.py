@@ -32,7 +32,7 @@ PLANTED = [
     ("verdict", "analysis.verdicts.wording:_number", of_too_much),
     ("fit|equation", "engine.problems.predictor:Predictor.outputs_at", too_large),
     ("contour", "figures.landscape.relief:relief_of", lambda right: lambda ranges, z: right(ranges, 1.2 * z)),
-    ("table|step|legend", "engine.run.plan:Plan.rates", too_large),
+    ("equation|fit|table|step|legend", "engine.run.plan:Plan.rates", too_large),
 ]
 
 
