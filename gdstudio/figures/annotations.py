@@ -69,6 +69,9 @@ class Annotator:
     def marks(self, position: float) -> list[Mark]:
         return [mark for tick, mark in self._shapes + self._labels if tick <= position]
 
+    def labels_meet(self, rect: QRectF) -> bool:
+        return any(rect.intersects(label.rect) for __, label in self._labels)
+
     def upright(self, words: str, x: float) -> None:
         plot = self._plot
         if holds(plot, x, plot.center().y()):
@@ -125,6 +128,5 @@ class Annotator:
         self._labels.append((tick, label_mark(look, [words], left, top, self._plot, gap=0)))
 
     def _badness(self, place: QRectF) -> tuple[bool, bool, int]:
-        overlaps = any(place.intersects(label.rect) for __, label in self._labels)
         covered = inside(self._ink[:, 0], self._ink[:, 1], place).sum()
-        return not self._plot.contains(place), overlaps, int(covered)
+        return not self._plot.contains(place), self.labels_meet(place), int(covered)

@@ -19,7 +19,7 @@ PaneName = Literal[MainPane, UpperPane, LowerPane, DetailPane]
 Layer = Literal["gradient", "antigradient", "flow", "curvature", "step", "penalty"]
 LossAxis = Literal["linear", "log", "excess"]
 Colors = Literal["quiet", "grey", "heat"]
-Omitted = Literal["loss", "verdict", "equation", "hover"]
+Omitted = Literal["loss", "verdict", "equation", "slope", "hover"]
 Measure = Literal["loss", "speed", "minimum"]
 
 # Below these, neighbouring pixels would be the same float.
@@ -114,7 +114,7 @@ class View(Part):
     # The fit pane joins each point to the curve, and lets a straight line be dragged.
     residuals: Flag = False
     # What the legend and the fit pane leave out, for a class that has not met it yet.
-    omit: Annotated[tuple[Omitted, ...], Field(max_length=4)] = ()
+    omit: Annotated[tuple[Omitted, ...], Field(max_length=5)] = ()
     # The run that the editors, the layers, the table and the map follow, from 1.
     selected: Annotated[Whole, Field(ge=1, le=MAX_RUNS)] = 1
     # The parameter that the Step pane and the table follow where there are many, from 1.

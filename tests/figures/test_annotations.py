@@ -124,3 +124,21 @@ def test_the_landscape_shows_points_and_ringed_steps():
     assert place(figure(marked("point = [1, 0.5]"), "contour")) == pytest.approx((1, 0.5))
     assert place(figure(marked("step = 1\nrun = 2"), "contour")) == pytest.approx((1, 0.5))
     assert not figure(marked("step = 1"), "contour").annotator.marks(20)
+
+
+def test_the_slopes_label_gives_way_to_a_mark():
+    scene = api.load("slope").scene[1].but(run=[{"rate": 0.1}])
+    bare = figure(scene.but(view=scene.view.but(mark=[])), "contour")
+    with_marks = figure(scene, "contour")
+    steps = range(scene.steps + 1)
+    own = len(with_marks.annotator.marks(0))
+    assert {len(bare.marks(step)) + own - len(with_marks.marks(step)) for step in steps} == {0, 1}
+
+
+def test_a_scene_can_leave_out_the_tangent_and_its_slope():
+    scene = api.load("contours").scene[0]
+    plain = figure(scene, "contour")
+    usual = figure(scene.but(view=scene.view.but(omit=[])), "contour")
+    assert plain.slope_words(0) is None
+    assert usual.slope_words(0) == "slope = −8"
+    assert len(usual.marks(0)) - len(plain.marks(0)) > 1  # the tangent, too

@@ -97,6 +97,8 @@ class CurveFigure(PlaneFigure):
         return math.atan(self._slope(run, step) * stretch)
 
     def marks(self, position: float) -> list[Mark]:
+        if "slope" in self.scene.view.omit:
+            return super().marks(position)
         tangents = []
         for run in self.snapshot.racing:
             x, y = self.pixel_of(run, int(position))
@@ -112,7 +114,7 @@ class CurveFigure(PlaneFigure):
 
     def slope_words(self, step: int) -> str | None:
         """Of a lone run's tangent. It waits for a question's reveal, as it may be the answer."""
-        if len(self.snapshot.racing) != 1:
+        if len(self.snapshot.racing) != 1 or "slope" in self.scene.view.omit:
             return None
         slope = self.snapshot.answer(lambda: self._slope(self.snapshot.racing[0], step))
         if slope is None or not math.isfinite(slope):
@@ -122,7 +124,7 @@ class CurveFigure(PlaneFigure):
         return _("slope = {slopes}").format(slopes=reading_text(round(float(slope), decimals) + 0.0))
 
     def _slope_label(self, step: int) -> list[Mark]:
-        """Above the tangent, and clear of it."""
+        """Above the tangent, and clear of it. It gives way to the scene's own labels."""
         words = self.slope_words(step)
         if not words:
             return []
@@ -137,4 +139,5 @@ class CurveFigure(PlaneFigure):
         card.moveCenter(QPointF(x - away * math.sin(angle), y - away * math.cos(angle)))
         left = max(card.left(), self.frame.left)
         top = max(card.top(), self.frame.top)
-        return [label_mark(self.look, [words], left, top, self.frame.rect, gap=0)]
+        label = label_mark(self.look, [words], left, top, self.frame.rect, gap=0)
+        return [] if self.annotator.labels_meet(label.rect) else [label]
