@@ -15,6 +15,7 @@ from gdstudio.engine.methods import schedules
 from gdstudio.engine.methods.equations import Equation
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.rule_latex import NEWTON_DIRECTION, RuleLatex
+from gdstudio.engine.methods.schedule_latex import schedule_latex
 from gdstudio.engine.methods.schedules import SCHEDULES, WARMUP
 from gdstudio.engine.problems.loss_function import Order
 from gdstudio.engine.run.lanes import clipped
@@ -246,7 +247,7 @@ class _WorkedStep:
         values = [value if isinstance(value, int) else self._number(value) for value in given.values()]
         pieces = [f"{name} = {value}{list_separator()}" for name, value in zip(given, values, strict=True)]
         pieces[-1] = pieces[-1].removesuffix(list_separator())
-        rule = schedules.schedule_latex(choice)
+        rule = schedule_latex(choice)
         note = _("rate, with t in epochs") if self.plan.updates_per_tick(phase) > 1 else _("rate")
         line = Line(tuple(pieces), noted(r"\Rightarrow \mu_t ") + result)
         return Stage(rule if len(rule) <= _LONGEST_RULE else "", [line], note)

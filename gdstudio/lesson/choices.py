@@ -11,7 +11,8 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.engine.methods.declaration import Choice, Key, Method
 from gdstudio.engine.methods.optimizers import OPTIMIZERS, TYPED
-from gdstudio.engine.methods.schedules import SCHEDULES, rate_formula
+from gdstudio.engine.methods.schedules import SCHEDULES
+from gdstudio.engine.methods.typed_schedule import rate_formula
 from gdstudio.formula.tokens import FormulaError
 from gdstudio.lesson.faults import KeyFault, describe, unknown
 from gdstudio.lesson.limits import MAX_LIST, MAX_MAGNITUDE

@@ -4,17 +4,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-import numpy as np
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.notation import USUAL_SYMBOL, RateSymbol, symbol_named
-from gdstudio.engine.methods.optimizers import OPTIMIZERS, WEIGHT_DECAY, optimizer_of
+from gdstudio.engine.methods.optimizers import OPTIMIZERS
 from gdstudio.engine.methods.schedules import SCHEDULES, uses_horizon
-from gdstudio.engine.problems.loss_function import Order
-from gdstudio.engine.problems.network_loss import NEWTON_PARAMETERS
-from gdstudio.engine.run.cost import evaluation_operations
 from gdstudio.engine.run.plan import Phase, Plan, searches
 from gdstudio.engine.run.race import Race
 from gdstudio.engine.run.randomness import batches_per_epoch
@@ -33,6 +29,7 @@ from gdstudio.lesson.limits import (
 )
 from gdstudio.lesson.problem import Problem
 from gdstudio.lesson.recording import least_record_every, network_record_every
+from gdstudio.lesson.run_checks import defined_at, schedule_conflict, unfit_for_network
 from gdstudio.lesson.spans import Vary
 from gdstudio.lesson.task import Task
 from gdstudio.lesson.values import (
@@ -53,8 +50,6 @@ from gdstudio.lesson.view import View
 
 FORMAT = 2
 WORD_KEYS = ("title", "notes", "question", "answer", "speaker_notes")
-_COSTLY_OPERATIONS = 5_000_000
-_SAMPLED_ROWS = 64
 
 Steps = Annotated[Whole, Field(ge=1, le=MAX_STEPS)]
 Symbol = Annotated[RateSymbol, BeforeValidator(symbol_named)]
@@ -293,9 +288,9 @@ class Scene(Part):
                 raise KeyFault(("view", key), _("Give one range for each parameter."))
         for index, (run, plan) in enumerate(zip(self.run, self.plans, strict=True)):
             self._check_use(("run", index), run.start, run.batch)
-            if cause := _conflict(plan):
+            if cause := schedule_conflict(plan):
                 raise KeyFault(("run", index, "schedule"), cause)
-            if self.problem.network and (cause := _unfit_for_network(plan, self.problem.size)):
+            if self.problem.network and (cause := unfit_for_network(plan, self.problem.size)):
                 raise KeyFault(("run", index, "optimizer"), cause)
         return self
 
@@ -329,43 +324,6 @@ class Scene(Part):
             raise KeyFault((*place, "start"), cause)
         if start and not defined_at(self.problem, start):
             raise KeyFault((*place, "start"), _("The loss is not a finite number at this start."))
-
-
-def _conflict(plan: Plan) -> str | None:
-    """Why a run's schedule does not go with the rest of it."""
-    optimizer = optimizer_of(plan.optimizer)
-    if searches(plan.phases):
-        if not optimizer.line_search or plan.perturbed:
-            return _("A line search works only with plain gradient descent or Newton, without noise or batches.")
-        if plan.optimizer.values.get(WEIGHT_DECAY.name):
-            return _("A line search follows the loss alone, so it does not go with weight decay.")
-    if plan.cycles_momentum and not optimizer.momentum_key:
-        return _("This optimizer has no momentum to cycle. Choose one such as Momentum or Adam.")
-    return None
-
-
-def _unfit_for_network(plan: Plan, size: int) -> str | None:
-    """Why a run's optimizer cannot train a network of that many parameters."""
-    direction = optimizer_of(plan.optimizer).direction
-    if direction in ("newton", "coordinatewise") and size > NEWTON_PARAMETERS:
-        cause = _("This optimizer takes a network of at most {limit} parameters, and this one has {count}.")
-        return cause.format(limit=NEWTON_PARAMETERS, count=size)
-    return None
-
-
-def defined_at(problem: Problem, point: tuple[float, ...]) -> bool:
-    """Of a costly loss only a sample of rows is asked. If another row has no value there, the race says so."""
-    objective = problem.objective
-    for loss in {objective.loss, objective.recorded}:
-        is_costly = evaluation_operations(loss) > _COSTLY_OPERATIONS
-        asked = loss.thinned(_SAMPLED_ROWS) if is_costly else loss
-        if objective.vector:
-            values = asked.at_points(np.array([point]))
-        else:
-            values = np.array(asked.on_floats(Order.VALUE)(*point[: objective.size]))
-        if not np.isfinite(values).all():
-            return False
-    return True
 
 
 class Lesson(Part):

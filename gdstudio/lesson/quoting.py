@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from gdstudio.common.i18n import _
-from gdstudio.common.numerals import listed, number_text, numeral, with_decimal_mark
+from gdstudio.common.numerals import listed, number_text
+from gdstudio.formula.latex import number_latex
 from gdstudio.formula.names import name_text
 from gdstudio.lesson.model import Scene
-from gdstudio.lesson.settings import Setting
+from gdstudio.lesson.settings import Setting, lead_run
 from gdstudio.lesson.values import Text
-from gdstudio.lesson.varying import lead_run, numbers_of
+from gdstudio.lesson.varying import numbers_of
 
 _PLACEHOLDER = re.compile(r"@\{ *([^\W\d][\w.]*) *\}")
 _MATHEMATICS = re.compile(r"(\$\$.+?\$\$|(?<!\\)\$(?=\S)[^$\n]*?[^\s$\\]\$)", re.DOTALL)
@@ -42,11 +43,8 @@ def quoted_names(scene: Scene) -> list[str]:
 
 
 def _latex(value: float) -> str:
-    mantissa, exponent = numeral(value, _DIGITS)
-    written = with_decimal_mark(mantissa).replace(",", "{,}")
-    if value < 0:
-        written = "{" + written + "}"  # or the minus would be spaced as a subtraction
-    return written if exponent is None else rf"{written} \cdot 10^{{{exponent}}}"
+    written = number_latex(value, _DIGITS)
+    return "{" + written + "}" if value < 0 else written  # or the minus would be spaced as a subtraction
 
 
 def _prose(value: float) -> str:

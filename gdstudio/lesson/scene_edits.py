@@ -6,7 +6,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.edits import spliced
 from gdstudio.lesson.limits import MAX_SCENES
-from gdstudio.lesson.model import Lesson, Scene
+from gdstudio.lesson.model import WORD_KEYS, Lesson, Scene
 from gdstudio.lesson.slide import Slide
 
 
@@ -19,8 +19,13 @@ def insert_scene(lesson: Lesson, index: int, scene: Scene) -> tuple[Lesson, int]
 
 def add_scene(lesson: Lesson, index: int) -> tuple[Lesson, int]:
     """The current state as the next scene, with words of its own."""
-    scene = lesson.scene[index].but(title=_("New scene"), notes="", question="", answer="", speaker_notes="", task=None)
-    return insert_scene(lesson, index, scene)
+    return insert_scene(lesson, index, with_only_title(lesson.scene[index], _("New scene")))
+
+
+def with_only_title(scene: Scene, title: str) -> Scene:
+    """Without its other words and its task."""
+    words = dict.fromkeys(WORD_KEYS, "") | {"title": title}
+    return scene.but(task=None, **words)
 
 
 def add_slide(lesson: Lesson, index: int) -> tuple[Lesson, int]:

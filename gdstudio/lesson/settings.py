@@ -80,7 +80,7 @@ def run_settings(scene: Scene, index: int) -> dict[str, Setting]:
 def scene_settings(scene: Scene) -> dict[str, Setting]:
     """Those that belong to no single run."""
     problem = scene.problem
-    lead = next((run for run in scene.run if not run.ghost), scene.run[0]).rate
+    lead = scene.run[lead_run(scene)].rate
 
     def set_noise(value: float) -> Scene:
         return scene.but(noise=value, run=[run.but(noise=0) if run.searches and value else run for run in scene.run])
@@ -145,3 +145,8 @@ def without_lost_settings(scene: Scene) -> Scene:
     if view.directions and {len(direction) for direction in view.directions} != {scene.problem.size}:
         view = view.but(directions=None, range=None, zoom=None)
     return scene if view is scene.view else scene.but(view=view)
+
+
+def lead_run(scene: Scene) -> int:
+    """The index of the run whose rate `rates` is."""
+    return next((index for index, run in enumerate(scene.run) if not run.ghost), 0)

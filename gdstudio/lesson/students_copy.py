@@ -9,10 +9,10 @@ from gdstudio.lesson.assignment import RUN_KEYS, SCENE_KEYS, identity, task_scen
 from gdstudio.lesson.giveaways import giveaways
 from gdstudio.lesson.model import Change, Lesson, Run, Scene
 from gdstudio.lesson.quoting import quoted_names
+from gdstudio.lesson.settings import lead_run
 from gdstudio.lesson.slide import PICTURE_KEYS, Slide
 from gdstudio.lesson.task import Task
 from gdstudio.lesson.values import Part
-from gdstudio.lesson.varying import lead_run
 from gdstudio.lesson.view import View
 
 _LESSON_KEYS = "title", "rate_symbol"

@@ -73,11 +73,6 @@ def numbers_of(scene: Scene) -> dict[str, Setting]:
     return numbers
 
 
-def lead_run(scene: Scene) -> int:
-    """The index of the run whose rate `rates` is."""
-    return next((index for index, run in enumerate(scene.run) if not run.ghost), 0)
-
-
 def grids_of(scene: Scene) -> dict[str, Grid]:
     numbers = numbers_of(scene)
     return {name: grid(span, whole=numbers[name].key.form == "whole") for name, span in scene.vary.items()}

@@ -6,7 +6,8 @@ import numpy as np
 
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.predictor import Predictor
-from gdstudio.lesson.model import Scene, defined_at
+from gdstudio.lesson.model import Scene
+from gdstudio.lesson.run_checks import defined_at
 
 _NUDGE = 1e-4
 _CORRECTIONS = 8

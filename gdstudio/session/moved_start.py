@@ -7,7 +7,8 @@ import numpy as np
 from gdstudio.analysis.landscape.section import Section, given_directions
 from gdstudio.common.types import Array
 from gdstudio.lesson.edits import with_view
-from gdstudio.lesson.model import Scene, defined_at
+from gdstudio.lesson.model import Scene
+from gdstudio.lesson.run_checks import defined_at
 from gdstudio.session.snapshot import Snapshot
 
 # Few digits keep a lesson small, and with these nothing moves by a pixel.

@@ -14,7 +14,8 @@ from gdstudio.analysis.verdicts import verdict
 from gdstudio.analysis.verdicts.run_limit import run_limit
 from gdstudio.analysis.worked_step import worked_step
 from gdstudio.engine.methods.optimizers import OPTIMIZERS, TYPED
-from gdstudio.engine.methods.schedules import SCHEDULES, schedule_latex
+from gdstudio.engine.methods.schedule_latex import schedule_latex
+from gdstudio.engine.methods.schedules import SCHEDULES
 from gdstudio.export.script.program import script_text
 from gdstudio.figures.landscape.pushes import pushes
 from gdstudio.lesson.choices import fresh

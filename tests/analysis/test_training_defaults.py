@@ -8,8 +8,8 @@ from gdstudio.analysis.defaults.advice import advice_on
 from gdstudio.analysis.defaults.setup import refitted, retrained
 from gdstudio.analysis.defaults.stretching import stretched
 from gdstudio.analysis.fitted import fitted_lines
+from gdstudio.lesson.families import for_table, of_family
 from gdstudio.lesson.library import problem_scene
-from gdstudio.lesson.models import for_table, of_family
 from gdstudio.lesson.problem import Problem
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from gdstudio import api
-from gdstudio.engine.methods.schedules import SCHEDULES, schedule_latex
+from gdstudio.engine.methods.schedule_latex import schedule_latex
+from gdstudio.engine.methods.schedules import SCHEDULES
 from gdstudio.lesson.choices import fresh
 
 

@@ -2,7 +2,8 @@ import pytest
 
 from gdstudio.engine.methods.optimizers import OPTIMIZERS
 from gdstudio.engine.methods.rule_latex import RuleLatex
-from gdstudio.engine.methods.schedules import SCHEDULES, schedule_latex
+from gdstudio.engine.methods.schedule_latex import schedule_latex
+from gdstudio.engine.methods.schedules import SCHEDULES
 from gdstudio.formula.functions import FUNCTIONS
 from gdstudio.formula.latex import number_latex, to_latex
 from gdstudio.formula.parser import parse

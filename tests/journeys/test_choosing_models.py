@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QPlainTextEdit, QPushButton
 
 from gdstudio import api
+from gdstudio.lesson.families import FAMILIES, family_of
 from gdstudio.lesson.library import problem_scene
-from gdstudio.lesson.models import FAMILIES, family_of
 from gdstudio.ui.dialogs.about import AboutBox
 from gdstudio.ui.dialogs.input_list import InputList
 from gdstudio.ui.dialogs.table_preview import TablePreview

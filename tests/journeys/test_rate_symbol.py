@@ -14,7 +14,8 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.notation import RATE_SYMBOLS, noted, set_rate_symbol
 from gdstudio.engine.methods.optimizers import OPTIMIZERS
 from gdstudio.engine.methods.rule_latex import RuleLatex
-from gdstudio.engine.methods.schedules import SCHEDULES, schedule_latex
+from gdstudio.engine.methods.schedule_latex import schedule_latex
+from gdstudio.engine.methods.schedules import SCHEDULES
 from gdstudio.export.request import Handout, Shot
 from gdstudio.export.script.program import script_text
 from gdstudio.export.writing import exporting, exporting_in_second_process

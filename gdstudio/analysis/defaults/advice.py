@@ -24,9 +24,9 @@ from gdstudio.analysis.landscape.survey import sketch_of
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.edits import add_run
+from gdstudio.lesson.families import table_keys, weighted_sum
 from gdstudio.lesson.limits import MAX_RUNS
 from gdstudio.lesson.model import Run, Scene
-from gdstudio.lesson.models import table_keys, weighted_sum
 from gdstudio.lesson.problem import Problem
 
 # The ratio of the curvatures from which a valley is what holds a race up.

@@ -9,8 +9,9 @@ from gdstudio.common.i18n import _
 from gdstudio.common.numerals import rounded
 from gdstudio.common.types import Span
 from gdstudio.engine.problems.loss_function import Order
-from gdstudio.lesson.model import Run, Scene, defined_at
+from gdstudio.lesson.model import Run, Scene
 from gdstudio.lesson.problem import Problem
+from gdstudio.lesson.run_checks import defined_at
 from gdstudio.lesson.settings import without_lost_settings
 from gdstudio.lesson.view import View
 

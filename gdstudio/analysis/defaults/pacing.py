@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from gdstudio.analysis.defaults.rescaling import rate_unit, scale_of, scaled_run
+from gdstudio.analysis.defaults.rescaling import rate_unit, scale_of, with_unit_scaled
 from gdstudio.analysis.defaults.trial import MOST_STEPS, Attempt, affordable_steps, trial
 from gdstudio.lesson.model import Scene
 
@@ -51,10 +51,6 @@ def with_working_rates(scene: Scene, runs: Sequence[int]) -> Scene:
 
 
 def _with_best_factor(scene: Scene, runs: Sequence[int], unit: str) -> Scene:
-    def scaled(factor: float) -> Scene:
-        moved = [scaled_run(run, factor) if rate_unit(run.optimizer) == unit else run for run in scene.run]
-        return scene.but(run=moved)
-
     attempts = trial(scene, runs)
     if succeeds(attempts):
         return scene
@@ -68,7 +64,7 @@ def _with_best_factor(scene: Scene, runs: Sequence[int], unit: str) -> Scene:
         higher = [factor for factor in higher if factor < room]
     for factors in (lower, higher):
         for factor in factors:
-            candidate = scaled(factor)
+            candidate = with_unit_scaled(scene, unit, factor)
             missed = shortfall(trial(candidate, runs))
             if missed < least - _WORTH_CHANGING:
                 best = candidate

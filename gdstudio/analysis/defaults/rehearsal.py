@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdstudio.analysis.defaults.bottom import bottom_of
+from gdstudio.analysis.defaults.optimum import optimum_of
 from gdstudio.engine.run.cost import step_seconds
 from gdstudio.engine.run.plan import Plan
 from gdstudio.engine.run.race import Race
@@ -39,7 +39,7 @@ def remainders(scene: Scene, runs: Sequence[Run]) -> list[float]:
     plans = [replace(scene.plan(run), record_every=every) for run in runs]
     objective = scene.problem.objective
     # The minimum is that of the loss that descent follows. Without one, a sample of a long table can judge as well.
-    is_sampled = all(plan.batch for plan in plans) and not bottom_of(scene.problem, scene.start_point)
+    is_sampled = all(plan.batch for plan in plans) and not optimum_of(scene.problem, scene.start_point)
     judge = objective.loss.thinned(_JUDGING_ROWS) if is_sampled else objective.loss
     objective = replace(objective, recorded=judge, metrics={})
     race = Race(objective, plans, scene.steps)
@@ -51,8 +51,8 @@ def remainders(scene: Scene, runs: Sequence[Run]) -> list[float]:
 def _remainder(scene: Scene, race: Race, place: int, plan: Plan) -> float:
     losses = race.history(place).losses
     start = float(losses[0])
-    bottom = bottom_of(scene.problem, scene.start_point)
-    floor = bottom.loss if bottom else min(0.0, 2 * start)
+    optimum = optimum_of(scene.problem, scene.start_point)
+    floor = optimum.loss if optimum else min(0.0, 2 * start)
     fall = start - floor
     if fall <= 0:
         return ARRIVED
@@ -62,4 +62,4 @@ def _remainder(scene: Scene, race: Race, place: int, plan: Plan) -> float:
     end = float(tail[-1] if is_steady else tail.mean())
     if race.tracks[place].ending or not end < start or losses.max() - floor > _SPIKE * fall:
         return math.inf
-    return max((end - floor) / fall, ARRIVED if bottom else _LEARNED)
+    return max((end - floor) / fall, ARRIVED if optimum else _LEARNED)

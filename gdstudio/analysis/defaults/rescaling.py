@@ -132,6 +132,12 @@ def _with_noise_rescaled(scene: Scene, before: Scale, after: Scale) -> Scene:
     return scene.but(run=[moved(run) for run in scene.run], noise=noise(scene.noise))
 
 
+def with_unit_scaled(scene: Scene, unit: str, factor: float) -> Scene:
+    """Every run whose rate has that unit gets `factor` times the rate."""
+    runs = [scaled_run(run, factor) if rate_unit(run.optimizer) == unit else run for run in scene.run]
+    return scene.but(run=runs)
+
+
 def scaled_run(run: Run, factor: float) -> Run:
     """The run at `factor` times the rate, at every step."""
     changes = [

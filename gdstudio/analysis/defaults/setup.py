@@ -21,8 +21,9 @@ from gdstudio.analysis.landscape.search import Minimum
 from gdstudio.analysis.landscape.survey import sketch_of, starts_of
 from gdstudio.engine.problems.fields import in_plane
 from gdstudio.lesson.edits import with_run, with_view
-from gdstudio.lesson.model import Scene, defined_at
+from gdstudio.lesson.model import Scene
 from gdstudio.lesson.problem import Problem
+from gdstudio.lesson.run_checks import defined_at
 
 # An edit is small if this share of the text stays, and the curvature changes by less than this factor.
 _SIMILAR_TEXT = 0.75

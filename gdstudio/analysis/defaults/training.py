@@ -6,13 +6,21 @@ from statistics import fmean
 
 import numpy as np
 
-from gdstudio.analysis.defaults.bottom import bottom_of, is_linear_model
+from gdstudio.analysis.defaults.optimum import optimum_of
 from gdstudio.analysis.defaults.rehearsal import ARRIVED, affordable, remainders
-from gdstudio.analysis.defaults.rescaling import rate_unit, scale_of, scaled_run, usable_rate, with_noise_in_proportion
+from gdstudio.analysis.defaults.rescaling import (
+    rate_unit,
+    scale_of,
+    scaled_run,
+    usable_rate,
+    with_noise_in_proportion,
+    with_unit_scaled,
+)
 from gdstudio.analysis.defaults.stretching import stretched
 from gdstudio.common.numerals import rounded
 from gdstudio.engine.problems.sharpness import sharpness
-from gdstudio.lesson.model import Run, Scene, defined_at
+from gdstudio.lesson.model import Run, Scene
+from gdstudio.lesson.run_checks import defined_at
 from gdstudio.work.progress import finish
 
 _STEP_COUNTS = (100, 200, 500, 1000, 2000)
@@ -53,9 +61,11 @@ def _with_start(scene: Scene) -> Scene:
     if problem.model is None:
         return scene
     start = (0.0,) * problem.size
-    if not is_linear_model(problem):
-        bottom = bottom_of(problem, scene.start)
-        start = tuple(rounded(_SHARE_OF_BEST * value, 2) for value in bottom.point.tolist()) if bottom else scene.start
+    if not problem.objective.linear_model:
+        optimum = optimum_of(problem, scene.start)
+        start = (
+            tuple(rounded(_SHARE_OF_BEST * value, 2) for value in optimum.point.tolist()) if optimum else scene.start
+        )
     if not defined_at(problem, start):
         return scene
     return scene.but(start=start, run=[run.but(start=None) for run in scene.run])
@@ -63,7 +73,7 @@ def _with_start(scene: Scene) -> Scene:
 
 def _with_batches(scene: Scene) -> Scene:
     problem = scene.problem
-    is_long = problem.objective.loss.cost > (_LONG_LINEAR_TABLE if is_linear_model(problem) else _LONG_TABLE)
+    is_long = problem.objective.loss.cost > (_LONG_LINEAR_TABLE if problem.objective.linear_model else _LONG_TABLE)
     if scene.batch or not is_long or any(run.searches for run in scene.run):
         return scene
     return scene.but(batch=_BATCH)
@@ -81,10 +91,10 @@ def _with_enough_steps(scene: Scene, runs: Sequence[int]) -> Scene:
     """The fewest steps in which a run arrives, or else as many as compute in a few seconds."""
     most = min(_NETWORK_STEPS, affordable(scene, scene.run, _RACE_SECONDS))
     counts = [count for count in _STEP_COUNTS if count <= most] or [_STEP_COUNTS[0]]
-    bottom = bottom_of(scene.problem, scene.start_point)
-    if not (bottom or scene.problem.rows):  # it may fall for ever
+    optimum = optimum_of(scene.problem, scene.start_point)
+    if not (optimum or scene.problem.rows):  # it may fall for ever
         return stretched(scene, counts[0])
-    if bottom and not any(plan.perturbed for plan in scene.plans):
+    if optimum and not any(plan.perturbed for plan in scene.plans):
         for count in counts[:-1]:
             candidate = stretched(scene, count)
             if min(remainders(candidate, [candidate.run[run] for run in runs])) <= ARRIVED:
@@ -96,10 +106,10 @@ def _with_best_rates(scene: Scene, runs: Sequence[int]) -> Scene:
     """Rates of one unit move together, to where a short race gets furthest."""
     for unit, alike in _by_unit(scene, runs).items():
         highest = max(scene.run[run].rate for run in alike)
-        scene = _scaled(scene, unit, _first_guess(scene, unit) / highest)
+        scene = with_unit_scaled(scene, unit, _first_guess(scene, unit) / highest)
         steps = affordable(scene, [scene.run[run] for run in alike], _SEARCH_SECONDS / len(_RUNGS))
         short = stretched(scene, min(max(steps, _SHORTEST_SEARCH), _LONGEST_SEARCH))
-        scene = _scaled(scene, unit, _best_factor(short, alike))
+        scene = with_unit_scaled(scene, unit, _best_factor(short, alike))
     return scene
 
 
@@ -116,18 +126,13 @@ def _cheap_runs(scene: Scene, runs: list[int]) -> list[int]:
     return [run for run in runs if not (scene.plans[run].batch and scene.plans[run].looks_at_loss)]
 
 
-def _scaled(scene: Scene, unit: str, factor: float) -> Scene:
-    runs = [scaled_run(run, factor) if rate_unit(run.optimizer) == unit else run for run in scene.run]
-    return scene.but(run=runs)
-
-
 @np.errstate(all="ignore")
 def _first_guess(scene: Scene, unit: str) -> float:
     """Somewhat below plain descent's limit at the start, or a small share of the way to go."""
     start = np.array(scene.start_point)
     if unit == "length":
-        bottom = bottom_of(scene.problem, scene.start_point)
-        way = bottom.point - start if bottom else start
+        optimum = optimum_of(scene.problem, scene.start_point)
+        way = optimum.point - start if optimum else start
         return usable_rate(float(np.abs(way).max()) / 10 or 0.1, 1)
     objective = scene.problem.objective
     curvature = float(finish(sharpness(objective, start[None]))[0])
@@ -177,5 +182,5 @@ def _checked_at_full_length(scene: Scene, runs: Sequence[int]) -> Scene:
         long = stretched(scene, min(scene.steps, max(steps, _SHORTEST_SEARCH)))
         scores = _scores(long, alike, _NEAR_RUNGS.tolist())
         factor = float(_NEAR_RUNGS[_best_rung(scores)])
-        scene = _scaled(scene, unit, _best_factor(long, alike) if min(scores) == math.inf else factor)
+        scene = with_unit_scaled(scene, unit, _best_factor(long, alike) if min(scores) == math.inf else factor)
     return scene

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gdstudio.analysis.defaults.bottom import bottom_of, is_linear_model
+from gdstudio.analysis.defaults.optimum import optimum_of
 from gdstudio.analysis.defaults.rehearsal import affordable, remainders
 from gdstudio.analysis.defaults.remedy import Advice, Remedy
 from gdstudio.analysis.defaults.training import ready_to_train
@@ -13,8 +13,8 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.engine.run.history import History
 from gdstudio.lesson.edits import add_run
+from gdstudio.lesson.families import is_off_scale
 from gdstudio.lesson.model import Run, Scene
-from gdstudio.lesson.models import is_off_scale
 from gdstudio.lesson.row_edits import with_target_divided
 
 _SECONDS = 4.0
@@ -49,10 +49,10 @@ def advice_on_training(scene: Scene) -> Advice | None:
     problem = scene.problem
     if problem.network and problem.network.hidden:
         return None
-    bottom = bottom_of(problem, scene.start_point)
-    if not (bottom or problem.rows or problem.l1):
+    optimum = optimum_of(problem, scene.start_point)
+    if not (optimum or problem.rows or problem.l1):
         return Advice(_("No minimum was found, so the runs may never come to rest."))
-    if not bottom or any(plan.perturbed for plan in scene.plans):
+    if not optimum or any(plan.perturbed for plan in scene.plans):
         return None
     if remedy := _newton(scene, runs):
         return Advice(_("No run reaches the minimum in these steps: the valley’s floor is nearly flat."), remedy)
@@ -88,10 +88,10 @@ def _standardizing(scene: Scene, runs: list[int]) -> Remedy | None:
 
 
 def _fits_as_well(raw: Scene, standard: Scene) -> bool:
-    old = bottom_of(raw.problem, raw.start)
-    new = bottom_of(standard.problem, standard.start)
+    old = optimum_of(raw.problem, raw.start)
+    new = optimum_of(standard.problem, standard.start)
     if old is None:
-        return new is not None or is_linear_model(raw.problem)
+        return new is not None or raw.problem.objective.linear_model
     is_penalized = bool(raw.problem.penalty)
     return new is not None and (is_penalized or math.isclose(new.loss, old.loss, rel_tol=1e-3, abs_tol=1e-12))
 

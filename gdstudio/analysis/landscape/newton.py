@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdstudio.common.types import Array
+from gdstudio.work.progress import stop_if_cancelled
 
 # Too few to mistake for a minimum the endless tail of a log loss whose classes can be told apart.
 _ITERATIONS = 24
@@ -23,7 +24,7 @@ class Smooth(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def minimize(smooth: Smooth, l1: Array, point: Array) -> Array | None:
+def minimize(smooth: Smooth, l1: Array, point: Array, iterations: int = _ITERATIONS) -> Array | None:
     """The minimum of the loss + Σ l1·|θ| that is downhill from `point`; None if the search does not settle."""
 
     def total(point: Array) -> float:
@@ -31,7 +32,8 @@ def minimize(smooth: Smooth, l1: Array, point: Array) -> Array | None:
 
     first = total(point)
     loss = first
-    for _iteration in range(_ITERATIONS):
+    for _iteration in range(iterations):
+        stop_if_cancelled()
         gradient = smooth.slope_at(point)[1:]
         hessian = smooth.hessian_at(point)
         if not (np.isfinite(gradient).all() and np.isfinite(hessian).all() and hessian.any()):
@@ -46,17 +48,23 @@ def minimize(smooth: Smooth, l1: Array, point: Array) -> Array | None:
                 break
             step = step / 2
         else:
-            return None
+            is_rounding = promised <= _SETTLED * abs(first)
+            return point if is_rounding else None
         point = point + step
         loss = lower
     return None
 
 
-def _curved_up(hessian: Array) -> Array:
-    """With every curvature made positive."""
+def own_scales(hessian: Array) -> Array:
+    """Dividing by these takes the parameters' units out of the Hessian."""
     diagonal = np.abs(np.diagonal(hessian))
     scales = np.sqrt(np.where(diagonal > 0, diagonal, np.abs(hessian).max()))
-    scaling = np.outer(scales, scales)
+    return np.outer(scales, scales)
+
+
+def _curved_up(hessian: Array) -> Array:
+    """With every curvature made positive."""
+    scaling = own_scales(hessian)
     curvatures, axes = np.linalg.eigh(hessian / scaling)
     curvatures = np.abs(curvatures)
     curvatures = np.maximum(curvatures, _FLAT * curvatures.max())

@@ -7,7 +7,7 @@ from gdstudio.lesson.edits import spliced, with_run, with_view
 from gdstudio.lesson.limits import MAX_NAME
 from gdstudio.lesson.model import Lesson, Run, Scene
 from gdstudio.lesson.recording import least_record_every
-from gdstudio.lesson.scene_edits import insert_scene
+from gdstudio.lesson.scene_edits import insert_scene, with_only_title
 
 # The sweep reaches this far on each side of the problem's natural rate.
 _DECADES = 3
@@ -24,14 +24,9 @@ def sweep_scene(scene: Scene, index: int) -> Scene:
     steps = 2 * _DECADES * _STEPS_PER_DECADE
     growth = {"kind": "exponential", "gamma": rounded(10 ** (1 / _STEPS_PER_DECADE), 4)}
     run = tested.but(name=_("Rising rate"), schedule=growth, changes=(), start=None, hidden=False, ghost=False)
-    alone = scene.but(
-        title=_("Rate range test: {name}").format(name=tested.label)[:MAX_NAME],
-        notes="",
-        question="",
-        task=None,
+    title = _("Rate range test: {name}").format(name=tested.label)[:MAX_NAME]
+    alone = with_only_title(scene, title).but(
         vary={},
-        answer="",
-        speaker_notes="",
         start=tested.start or scene.start,
         steps=steps,
         clock=None,
@@ -65,13 +60,7 @@ def use_rate(lesson: Lesson, index: int, rate: float) -> tuple[Lesson, int]:
             break
     steady = test.run[test.selected].but(name="", rate=rate, schedule="constant")
     view = test.view.but(main="contour", selected=1, panes=(), sliders=())
-    return insert_scene(
-        lesson,
-        index,
-        test.but(
-            title=_("New scene"), notes="", question="", answer="", speaker_notes="", task=None, view=view, run=[steady]
-        ),
-    )
+    return insert_scene(lesson, index, with_only_title(test, _("New scene")).but(view=view, run=[steady]))
 
 
 def _tested_run(scene: Scene, test: Scene) -> int | None:

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 
 from gdstudio.analysis.tasks.checking import task_of, unfree_change
+from gdstudio.analysis.tasks.expected import run_seconds
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.engine.methods.optimizers import TYPED
-from gdstudio.engine.run.cost import step_seconds
 from gdstudio.lesson.free_settings import free_settings, with_settings
 from gdstudio.lesson.model import Scene
-from gdstudio.lesson.task_checks import asked_step
 
 # By the cost model, so that a response earns the same on every machine.
 _LEAST_S = 3.0
@@ -18,12 +17,7 @@ _MOST_SETTINGS = 200
 
 
 def allowed_seconds(scene: Scene) -> float:
-    return max(_LEAST_S, _TIMES_THE_TASKS_OWN * _seconds(scene))
-
-
-def _seconds(scene: Scene) -> float:
-    task = task_of(scene)
-    return asked_step(scene, task) * step_seconds(scene.problem.objective, scene.plans[task.run_index])
+    return max(_LEAST_S, _TIMES_THE_TASKS_OWN * run_seconds(scene, task_of(scene)))
 
 
 def too_costly() -> InputError:
@@ -41,7 +35,7 @@ def check_allowance(scene: Scene, settings: Mapping[str, object]) -> Scene:
     if (label := unfree_change(scene, settings)) is not None:
         raise InputError(_("It changes “{setting}”, which is not free in this task.").format(setting=label))
     tried = with_settings(scene, {name: value for name, value in settings.items() if task.frees(name)})
-    if _seconds(tried) > allowed_seconds(scene):
+    if run_seconds(tried, task) > allowed_seconds(scene):
         raise too_costly()
     return tried
 

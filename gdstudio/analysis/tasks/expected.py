@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gdstudio.analysis.landscape.stability import stability_limit
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
+from gdstudio.engine.run.cost import step_seconds
 from gdstudio.engine.run.race import Race
 from gdstudio.formula.calculus import bind
 from gdstudio.formula.tokens import FormulaError
@@ -43,6 +44,11 @@ def arrival(scene: Scene, task: Task) -> Arrival | None:
     scores |= {name: float(history.metrics[key][record]) for name, key in METRICS.items() if key in history.metrics}
     rate = float(history.rates[-1]) if len(history.rates) else math.nan
     return Arrival(history.points[record].tolist(), rate, scores)
+
+
+def run_seconds(scene: Scene, task: Task) -> float:
+    """What `arrival` takes, by the cost model."""
+    return max(1, asked_step(scene, task)) * step_seconds(scene.problem.objective, scene.plans[task.run_index])
 
 
 def _arrived(scene: Scene, task: Task) -> Arrival:

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gdstudio.analysis.tasks.expected import arrival
+from gdstudio.analysis.tasks.expected import arrival, run_seconds
 from gdstudio.analysis.tasks.goals import shortfalls
 from gdstudio.common.errors import InputError
 from gdstudio.common.numerals import rounded
 from gdstudio.engine.methods.declaration import Key
-from gdstudio.engine.run.cost import step_seconds
 from gdstudio.lesson.free_settings import free_settings, offered_kinds, own_numbers, with_settings
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import Setting
 from gdstudio.lesson.task import Task
-from gdstudio.lesson.task_checks import asked_step
 from gdstudio.work.progress import Progress, Work
 
 # By the cost model, so that the search finds the same on every machine.
@@ -33,8 +31,7 @@ _SHARES = 64
 
 def search_goal(scene: Scene, task: Task) -> Work[dict[str, object]]:
     """The last report has the settings that meet the goal, if any were found."""
-    cost = max(1, asked_step(scene, task)) * step_seconds(scene.problem.objective, scene.plans[task.run_index])
-    trials = min(max(int(_BUDGET_S / cost), _FEWEST_TRIALS), _MOST_TRIALS)
+    trials = min(max(int(_BUDGET_S / run_seconds(scene, task)), _FEWEST_TRIALS), _MOST_TRIALS)
     random = np.random.default_rng(0)
     best = np.full(_SHARES, 0.5)
     least = math.inf

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from gdstudio.analysis.tasks.cautions import cautions
 from gdstudio.analysis.tasks.checking import Response, check, task_of
+from gdstudio.analysis.tasks.expected import run_seconds
 from gdstudio.analysis.tasks.goal_search import search_goal
 from gdstudio.analysis.tasks.rounding import hangs_on_rounding, nudged
 from gdstudio.analysis.tasks.solving import solving
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.engine.run.cost import step_seconds
 from gdstudio.lesson.faults import unknown
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.quoting import numbers_text, quoted_names
 from gdstudio.lesson.students_copy import check_assignable
-from gdstudio.lesson.task_checks import asked_step
 from gdstudio.lesson.varying import grids_of, numbers_of, student_numbers, with_numbers
 from gdstudio.work.progress import Progress, Work, finish, in_turn
 
@@ -121,9 +120,8 @@ def _affordable(scene: Scene) -> int:
     task = scene.task
     if task is None or task.kind == "choice":
         return _MOST_VARIANTS // 10
-    run_seconds = max(1, asked_step(scene, task)) * step_seconds(scene.problem.objective, scene.plans[task.run_index])
     runs = 2 + len(list(nudged(scene)))
-    return min(max(int(_BUDGET_S / (runs * run_seconds)), _FEWEST_VARIANTS), _MOST_VARIANTS)
+    return min(max(int(_BUDGET_S / (runs * run_seconds(scene, task))), _FEWEST_VARIANTS), _MOST_VARIANTS)
 
 
 def _try(scene: Scene, solutions: list[Response]) -> None:

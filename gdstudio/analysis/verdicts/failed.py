@@ -5,7 +5,7 @@ import numpy as np
 from gdstudio.analysis.verdicts.findings import Finding, Kind, Reason
 from gdstudio.analysis.verdicts.run_end import RunEnd
 from gdstudio.engine.methods.optimizers import optimizer_of
-from gdstudio.engine.methods.schedules import delay, planned_rates
+from gdstudio.engine.methods.schedule_timing import delay, planned_rates
 
 
 def diverged(end: RunEnd, step: int) -> Finding:

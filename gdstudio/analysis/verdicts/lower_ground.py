@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdstudio.analysis.landscape.convex import bottom_of
+from gdstudio.analysis.landscape.framing import shows
 from gdstudio.analysis.landscape.minima import find_minima
 from gdstudio.analysis.landscape.survey import Landscape, Minimum
 from gdstudio.analysis.verdicts.ground import Ground
@@ -80,9 +81,8 @@ def _is_one_bowl(ground: Ground) -> bool:
 
 def _candidates(ground: Ground) -> Iterator[Lower]:
     """What is easiest to see comes first, and what is costly to find comes last."""
-    (left, right), (bottom, top) = ground.landscape.ranges
     for minimum in ground.landscape.minima:
-        if left <= minimum.x <= right and (ground.surface.dimensions == 1 or bottom <= minimum.y <= top):
+        if shows(ground.landscape.spans, minimum):
             yield Lower(minimum, is_minimum=True)
     for minimum in ground.landscape.minima:
         yield Lower(minimum, is_minimum=True)

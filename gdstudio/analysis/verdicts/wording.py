@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gdstudio.analysis.landscape.survey import Minimum
+from gdstudio.analysis.landscape.framing import shows
 from gdstudio.analysis.verdicts.findings import Finding, Kind, Reason
 from gdstudio.common.i18n import N_, _
 from gdstudio.common.numerals import reading_text
@@ -141,7 +141,7 @@ def in_words(finding: Finding, view: Sequence[Span]) -> Verdict:
         sentences.append(N_("Elsewhere the loss falls to {lowest}."))
     if finding.lower:
         numbers["lowest"] = _number(finding.lower.loss)
-        if not _is_inside(finding.lower, view):
+        if not shows(view, finding.lower):
             sentences.append(N_("That place is outside the view."))
     summary = _(SUMMARIES[finding.kind]).format(**numbers)
     reason = " ".join(_(sentence).format(**numbers) for sentence in sentences)
@@ -151,7 +151,3 @@ def in_words(finding: Finding, view: Sequence[Span]) -> Verdict:
 def _number(value: float) -> str:
     """Steps are whole, and keep all their digits."""
     return str(value) if isinstance(value, int) else reading_text(value)
-
-
-def _is_inside(point: Minimum, view: Sequence[Span]) -> bool:
-    return all(low <= value <= high for value, (low, high) in zip((point.x, point.y), view, strict=False))

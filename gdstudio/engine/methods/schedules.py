@@ -1,26 +1,16 @@
 """The catalogue of learning-rate schedules."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from gdstudio.common.i18n import N_
-from gdstudio.common.notation import RATE_SYMBOLS, noted
-from gdstudio.common.types import Array, Numbers
+from gdstudio.common.types import Numbers
 from gdstudio.engine.methods import counterparts, feedback, line_search, rate_rules
 from gdstudio.engine.methods.declaration import Choice, Counterpart, Key, Method
-from gdstudio.formula.calculus import bind
-from gdstudio.formula.latex import to_latex
-from gdstudio.formula.names import plain_name
-from gdstudio.formula.parser import parse
-from gdstudio.formula.program import Evaluator, Program
-from gdstudio.formula.tree import Node, names_in, substitute, symbol
+from gdstudio.engine.methods.typed_schedule import rate_formula, typed_rates
+from gdstudio.formula.tree import names_in
 
-FORMULA_NAMES = ("t", "T", "rate")
 WARMUP = Key("warmup", "W", 0, high=10**9, usual=(0, 50), form="whole")
 WARMUP_OVERLAPS = Key("warmup_overlaps", "", False, form="flag")
 PER = Key("per", "", "step", form="option", options=("step", "epoch"))
@@ -51,27 +41,6 @@ class Schedule(Method):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "keys", (*self.keys, *COMMON_KEYS))
-
-
-def _formula_tree(text: str) -> Node:
-    """Any symbol for the rate, bare or as in η₀, is another name for `rate`."""
-    used = [letter for letter, word in RATE_SYMBOLS.items() if letter in plain_name(text) or word in text]
-    aliases = [letter + index for letter in used for index in ("", "0")]
-    tree = parse(text, (*FORMULA_NAMES, *aliases))
-    return substitute(tree, dict.fromkeys(aliases, symbol("rate")))
-
-
-def rate_formula(text: str) -> Node:
-    return bind(_formula_tree(text), {})
-
-
-@lru_cache(maxsize=64)
-def _compiled(text: str) -> Evaluator:
-    return Program(FORMULA_NAMES, [rate_formula(text)]).on_arrays()
-
-
-def _typed(t: Numbers, rate: Numbers, horizon: Numbers, formula: str) -> Numbers:
-    return _compiled(formula)(t, np.float64(horizon), np.asarray(rate))[0] * np.ones_like(t)
 
 
 def _count(name: str, symbol: str, default: int, most: int = 50) -> Key:
@@ -278,7 +247,7 @@ _ALL = (
         group=_OWN,
         summary=N_("Any formula in the step t, the number of steps T, and rate, which stands for μ₀."),
         latex="",
-        rule=_typed,
+        rule=typed_rates,
         waits=False,
         needs_horizon=True,
         keys=(Key("formula", "μ", "rate / (1 + t/10)", form="formula", required=True),),
@@ -321,67 +290,3 @@ def counts_epochs(choice: Choice) -> bool:
 
 def cycles_momentum(choice: Choice) -> bool:
     return bool(choice.values.get("cycle_momentum"))
-
-
-def delay(choice: Choice) -> Numbers:
-    """The update at which the schedule starts."""
-    if SCHEDULES[choice.kind].waits and not choice.values[WARMUP_OVERLAPS.name]:
-        return choice.values[WARMUP.name]
-    return 0
-
-
-def own_horizon(choice: Choice, horizon: int) -> Numbers:
-    """T as the schedule sees it. A run that is all warm-up needs only the first rate, that of the whole schedule."""
-    left = horizon - delay(choice)
-    return np.where(left > 0, left, horizon)
-
-
-def _own_time(choice: Choice, t: Array, horizon: int) -> Array:
-    if uses_horizon(choice):
-        t = np.minimum(t, horizon - 1)
-    return np.asarray(np.maximum(t - delay(choice), 0))
-
-
-def planned_rates(choice: Choice, rate: Numbers, t: Array, horizon: int) -> Array:
-    """The rates before feedback and warm-up."""
-    schedule = SCHEDULES[choice.kind]
-    keys = {} if schedule.feedback or schedule.search else own_keys(choice)
-    if schedule.needs_horizon:
-        keys["horizon"] = own_horizon(choice, horizon)
-    with np.errstate(all="ignore"):
-        return np.asarray(schedule.rule(_own_time(choice, t, horizon), rate, **keys))
-
-
-def momentum_keys(choice: Choice) -> dict[str, Any]:
-    """The arguments of the momentum's rule."""
-    return {name: choice.values[name] for name in ("pct_start", "base_momentum", "max_momentum")}
-
-
-def planned_momenta(choice: Choice, t: Array, horizon: int) -> Array:
-    clock = _own_time(choice, t, horizon), own_horizon(choice, horizon)
-    with np.errstate(all="ignore"):
-        return np.asarray(rate_rules.one_cycle_momentum(*clock, **momentum_keys(choice)))
-
-
-def schedule_latex(choice: Choice) -> str:
-    return noted(_usual_latex(choice))
-
-
-def _usual_latex(choice: Choice) -> str:
-    rule = SCHEDULES[choice.kind].latex
-    if "formula" in choice.values:
-        rule = to_latex(_formula_tree(choice.values["formula"]), {"rate": r"{\mu_0}"})
-    if not choice.values[WARMUP.name]:
-        return rf"\mu_t = {rule}"
-    if "formula" in choice.values or r"\mu_{\min}" in rule:
-        rule = rf"\left[{rule}\right]"
-    if delay(choice):
-        rule = _after_warm_up(rule)
-    return rf"\mu_t = \min\left(1, \frac{{t + 1}}{{W}}\right) \times {rule}"
-
-
-def _after_warm_up(rule: str) -> str:
-    """The rule on a clock that starts when the warm-up ends."""
-    rule = rule.replace("{T}", "{T - W}").replace("T - t", "T - W - t").replace(r"\,T", r"\,(T - W)")
-    rule, count = re.subn(r"(?<![A-Za-z])t(?![A-Za-z_])", r"\\tau ", rule)
-    return rule + r", \quad \tau = \max(t - W, 0)" if count else rule

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.backpropagation import Backpropagation, Table
 from gdstudio.engine.problems.loss_function import LossFunction, Order
-from gdstudio.engine.problems.losses import LOSSES
+from gdstudio.engine.problems.losses import CLASSIFYING, LOSSES
 from gdstudio.engine.problems.network import Network, size_buffer_for
 from gdstudio.engine.problems.network_curvature import Curvature, diagonal_terms
 from gdstudio.engine.problems.network_errors import ROW_ERRORS
@@ -26,7 +26,8 @@ _UNITS_PER_ROW = 8
 # Passes are kept for repeated Hessian-vector products while they hold no more values than this.
 _KEPT_VALUES = 1_000_000
 
-Rows = NDArray[np.intp] | None
+# Its rows' indices, or None for all rows.
+Batch = NDArray[np.intp] | None
 
 # glibc keeps freed memory up to twice the largest block that it has seen freed. Without this one, it would hand a
 # pass's arrays back to the system after each step, and claiming them again takes as long as the arithmetic.
@@ -50,7 +51,7 @@ class NetworkLoss(LossFunction):
         # Cross-entropy is for networks alone, and is a plain mean.
         self._mean = LOSSES[loss].mean if loss in LOSSES else True
         self._weight = LOSSES[loss].weight if loss in LOSSES else 1.0
-        self._classifies = loss in ("log_loss", "cross_entropy")
+        self._classifies = loss in CLASSIFYING
         self.quadratic = len(network.widths) == 2 and loss in ("sse", "mse", "half_mse")
         self._features = np.ascontiguousarray(features, float)
         self._targets = self._error.targets(targets, network.widths[-1])
@@ -106,7 +107,7 @@ class NetworkLoss(LossFunction):
         def slopes_of(some: slice, outputs: Array, targets: Array) -> Array:
             return self._error.slopes(outputs, targets)
 
-        def evaluate(lane: Array, rows: Rows = None) -> tuple[float, Array]:
+        def evaluate(lane: Array, rows: Batch = None) -> tuple[float, Array]:
             table = self._table(rows)
             passes = prepared.get(table.rows)
             if passes is None or passes.lane is not lane:
@@ -140,7 +141,7 @@ class NetworkLoss(LossFunction):
 
         return times
 
-    def _table(self, rows: Rows) -> Table:
+    def _table(self, rows: Batch) -> Table:
         features = self._features if rows is None else self._features.take(rows, axis=0)
         targets = self._targets if rows is None else self._targets.take(rows, axis=1)
         weight = self._weight / len(features) if self._mean else self._weight
@@ -162,7 +163,7 @@ class NetworkLoss(LossFunction):
             values = network.forward(network.layers(points[some]), table.features[:, rows])
             yield some, values[-1], table.targets[:, rows]
 
-    def _value(self, lane: Array, rows: Rows = None) -> tuple[Array]:
+    def _value(self, lane: Array, rows: Batch = None) -> tuple[Array]:
         # A record's very table, since a product is rounded by the layout of its factors.
         table = self._whole_table if rows is None else self._table(rows)
         totals = np.zeros(len(lane))
@@ -170,7 +171,7 @@ class NetworkLoss(LossFunction):
             totals[some] += self._error.total(outputs, targets)
         return (table.weight * totals[:, None],)
 
-    def _slope(self, lane: Array, rows: Rows = None) -> tuple[Array, Array]:
+    def _slope(self, lane: Array, rows: Batch = None) -> tuple[Array, Array]:
         table = self._table(rows)
         totals = np.zeros(len(lane))
 
@@ -214,12 +215,12 @@ class NetworkLoss(LossFunction):
                 products[some] += curvature.times(directions[some])
         return table.weight * products
 
-    def _hessians(self, lane: Array, rows: Rows = None) -> tuple[Array]:
+    def _hessians(self, lane: Array, rows: Batch = None) -> tuple[Array]:
         table = self._table(rows)
         axes = np.eye(self.network.size)
         return (np.array([self._products(self._curvatures(point, table), axes, table) for point in lane]),)
 
-    def _diagonals(self, lane: Array, rows: Rows = None) -> tuple[Array]:
+    def _diagonals(self, lane: Array, rows: Batch = None) -> tuple[Array]:
         table = self._table(rows)
         diagonals = np.zeros(lane.shape)
         for point, diagonal in zip(lane, diagonals, strict=True):

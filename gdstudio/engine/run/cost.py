@@ -3,7 +3,7 @@
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.schedules import SCHEDULES
 from gdstudio.engine.methods.update_rule import update_rule
-from gdstudio.engine.problems.fields import Field
+from gdstudio.engine.problems.fields import USUAL_OPERATIONS, Field
 from gdstudio.engine.problems.loss_function import LossFunction
 from gdstudio.engine.problems.objective import Objective
 from gdstudio.engine.run.plan import Plan
@@ -13,7 +13,6 @@ _ROWS_PER_CALL = 1200
 _ROWS_PER_MICROSECOND = 50
 # A Hessian, or one column of a network's, in evaluations of the gradient.
 _CURVATURE = 2
-_USUAL_OPERATIONS = 16
 # Updating this many of a network's weights costs as much as one row.
 _WEIGHTS_PER_ROW = 4
 # Above this many operations, a step takes about half a millisecond, and the search for minima several frames.
@@ -28,7 +27,7 @@ _ENSEMBLE_NUMBERS = 200_000
 
 def evaluation_operations(loss: LossFunction, batch: int = 0) -> int:
     """The operations on one number that take as long as an evaluation, and another on a batch."""
-    per_row = loss.operations if isinstance(loss, Field) else _USUAL_OPERATIONS * loss.work // loss.cost
+    per_row = loss.operations if isinstance(loss, Field) else USUAL_OPERATIONS * loss.work // loss.cost
     return (loss.cost + batch + _ROWS_PER_CALL) * per_row
 
 

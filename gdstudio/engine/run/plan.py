@@ -9,14 +9,8 @@ from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.methods.declaration import Choice
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.rate_rules import warm_up
-from gdstudio.engine.methods.schedules import (
-    SCHEDULES,
-    WARMUP,
-    counts_epochs,
-    cycles_momentum,
-    planned_momenta,
-    planned_rates,
-)
+from gdstudio.engine.methods.schedule_timing import planned_momenta, planned_rates
+from gdstudio.engine.methods.schedules import SCHEDULES, WARMUP, counts_epochs, cycles_momentum
 
 
 @dataclass(frozen=True)

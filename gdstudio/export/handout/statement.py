@@ -7,6 +7,7 @@ from gdstudio.common.numerals import listed, number_text
 from gdstudio.engine.methods.declaration import Choice, Method
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.rule_latex import RuleLatex
+from gdstudio.engine.methods.schedule_latex import schedule_latex
 from gdstudio.engine.methods.schedules import (
     COMMON_KEYS,
     MOMENTUM_KEYS,
@@ -14,7 +15,6 @@ from gdstudio.engine.methods.schedules import (
     counts_epochs,
     cycles_momentum,
     is_constant,
-    schedule_latex,
 )
 from gdstudio.engine.problems.losses import LOSS_TITLES
 from gdstudio.figures.task_words import literal

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
-from gdstudio.engine.methods import schedules
+from gdstudio.engine.methods import schedule_timing, schedules
 from gdstudio.engine.methods.declaration import Choice
 from gdstudio.engine.methods.optimizers import optimizer_of
 from gdstudio.engine.methods.rate_rules import one_cycle_momentum, warm_up
-from gdstudio.engine.methods.schedules import FORMULA_NAMES, SCHEDULES, WARMUP, own_keys, rate_formula
+from gdstudio.engine.methods.schedules import SCHEDULES, WARMUP, own_keys
+from gdstudio.engine.methods.typed_schedule import FORMULA_NAMES, rate_formula
 from gdstudio.engine.run.plan import Phase, Plan
 from gdstudio.export.script.python_code import Library, call_text, expressions, function_text
 
@@ -55,7 +56,7 @@ class Rates:
             parts["epoch"] = repr(plan.updates_per_epoch)
         if schedules.cycles_momentum(choice):
             rule = self.library.name_of(one_cycle_momentum)
-            keys = schedules.momentum_keys(choice)
+            keys = schedule_timing.momentum_keys(choice)
             momentum = call_text(rule, _own_time(plan, phase, "t"), horizon=own_horizon(plan, phase), **keys)
             parts["momentum"] = f"lambda t: {{{optimizer_of(plan.optimizer).momentum_key!r}: {momentum}}}"
         self.features |= parts.keys()
@@ -75,14 +76,14 @@ class Rates:
 def own_horizon(plan: Plan, phase: Phase) -> int:
     """T as the schedule sees it."""
     __, horizon = plan.clock(phase, 0)
-    return int(schedules.own_horizon(phase.schedule, horizon))
+    return int(schedule_timing.own_horizon(phase.schedule, horizon))
 
 
 def _own_time(plan: Plan, phase: Phase, t: str) -> str:
     __, horizon = plan.clock(phase, 0)
     if schedules.uses_horizon(phase.schedule):
         t = f"np.minimum({t}, {horizon - 1})"
-    if delay := schedules.delay(phase.schedule):
+    if delay := schedule_timing.delay(phase.schedule):
         t = f"np.maximum({t} - {delay}, 0)"
     return t
 

@@ -7,9 +7,9 @@ from typing import TypeAlias
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _, ngettext
 from gdstudio.common.numerals import number_text
+from gdstudio.lesson.families import for_table
 from gdstudio.lesson.faults import KeyFault
 from gdstudio.lesson.files.data_files import data_keys
-from gdstudio.lesson.models import for_table
 from gdstudio.tables import (
     Examples,
     Points,

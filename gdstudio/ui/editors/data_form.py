@@ -10,8 +10,8 @@ from gdstudio.analysis.fitted import fitted_lines
 from gdstudio.common.i18n import _, ngettext
 from gdstudio.engine.problems.synthetic import SHAPES
 from gdstudio.lesson.datasets import REAL_TABLES
+from gdstudio.lesson.families import with_table
 from gdstudio.lesson.model import Scene
-from gdstudio.lesson.models import with_table
 from gdstudio.lesson.wording import without_built_in_words
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session

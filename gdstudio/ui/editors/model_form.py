@@ -8,10 +8,10 @@ from gdstudio.analysis.defaults.setup import refitted, retrained, with_problem_o
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import N_, _, ngettext
 from gdstudio.lesson.edits import with_view
+from gdstudio.lesson.families import FAMILIES, as_typed_model, family_of, of_family
 from gdstudio.lesson.library import problem_scene
 from gdstudio.lesson.limits import MAX_HIDDEN_LAYERS, MAX_LAYER_WIDTH
 from gdstudio.lesson.model import Scene
-from gdstudio.lesson.models import FAMILIES, as_typed_model, family_of, of_family
 from gdstudio.lesson.problem_keys import NetworkChoice
 from gdstudio.lesson.wording import without_built_in_words
 from gdstudio.ui.controls.widgets import push_button

@@ -8,10 +8,11 @@ from gdstudio.common.numerals import rounded
 from gdstudio.figures.catalogue import presented_panes
 from gdstudio.formula.roles import Role, Roles, Room, guess_roles, used_names
 from gdstudio.lesson.edits import with_view
+from gdstudio.lesson.families import with_table
 from gdstudio.lesson.limits import MAX_PANES, MAX_TYPED_PARAMETERS
-from gdstudio.lesson.model import Scene, defined_at
-from gdstudio.lesson.models import with_table
+from gdstudio.lesson.model import Scene
 from gdstudio.lesson.problem import Problem
+from gdstudio.lesson.run_checks import defined_at
 from gdstudio.lesson.wording import without_built_in_words
 from gdstudio.ui.editors.input_columns import headings_as_names, in_column_order
 

@@ -6,6 +6,7 @@ from functools import partial
 from gdstudio.common.i18n import _
 from gdstudio.engine.methods.declaration import Choice, Method
 from gdstudio.engine.methods.optimizers import OPTIMIZERS
+from gdstudio.engine.methods.schedule_latex import schedule_latex
 from gdstudio.engine.methods.schedules import (
     COMMON_KEYS,
     MOMENTUM_KEYS,
@@ -13,7 +14,6 @@ from gdstudio.engine.methods.schedules import (
     SCHEDULES,
     WARMUP_OVERLAPS,
     cycles_momentum,
-    schedule_latex,
 )
 from gdstudio.lesson.edits import with_change
 from gdstudio.lesson.model import Scene

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gdstudio.engine.methods import schedules
+from gdstudio.engine.methods import schedule_timing, schedules
 from gdstudio.engine.methods.rate_rules import warm_up
 from gdstudio.engine.methods.schedules import COMMON_KEYS, SCHEDULES, WARMUP
 from gdstudio.engine.run.plan import Plan
@@ -45,7 +45,7 @@ def native_lines(plan: Plan, steps: int) -> list[str] | None:
     made = call_text(f"lr_scheduler.{schedule.pytorch.name}", "optimizer", **arguments)
     if not warmup:
         return [f"scheduler = {made}"]
-    if schedules.delay(choice):
+    if schedule_timing.delay(choice):
         joined = f"SequentialLR(optimizer, [ramp, schedule], milestones=[{warmup}])"
     elif schedule.pytorch.chains:
         joined = "ChainedScheduler([ramp, schedule])"
