@@ -23,7 +23,9 @@ def test_the_first_screen_explains_its_terms_and_a_question_does_not(studio):
     assert not user.find("scene terms")
 
 
-@pytest.mark.parametrize(("language", "heading"), [("es", "Guía breve"), ("ru", "Краткое руководство")])
+@pytest.mark.parametrize(
+    ("language", "heading"), [("en", "Short guide"), ("es", "Guía breve"), ("ru", "Краткое руководство")]
+)
 def test_the_guide_is_in_the_students_language_and_leads_to_the_manual(studio, language, heading):
     user = studio(language=language)
     user.command("Guide")

@@ -19,7 +19,6 @@ Page = Literal["glossary", "keys", "guide"]
 # Under each heading: what a command does, and its keys.
 KeyTable = Mapping[str, Sequence[tuple[str, Sequence[str]]]]
 
-_GUIDES = {"en": "teachers-guide.md", "es": "guide.es.md", "ru": "guide.ru.md"}
 _PARAGRAPH_GAP = 8
 _PICTURE_WIDTH = 640
 
@@ -57,7 +56,7 @@ class _Manual(QTextBrowser):
         self.setAccessibleName(_("Guide"))
         self.sourceChanged.connect(self._space_paragraphs)
         self.anchorClicked.connect(self._follow)
-        self._follow(QUrl(_GUIDES[language()]))
+        self._follow(QUrl(f"guide.{language()}.md"))
 
     def _follow(self, link: QUrl) -> None:
         if not link.isRelative():
