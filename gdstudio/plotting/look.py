@@ -33,6 +33,11 @@ class Theme:
     # Okabe and Ito's colours, in shades that stand out on `ground`.
     runs: tuple[str, ...]
 
+    @property
+    def name(self) -> str:
+        """Its key in `THEMES`."""
+        return next(name for name, theme in THEMES.items() if theme == self)
+
 
 THEMES = {
     "light": Theme(

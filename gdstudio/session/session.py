@@ -101,6 +101,11 @@ class Session(QObject):
         return self.document.scene
 
     @property
+    def place(self) -> tuple[Document, int]:
+        """It changes when another scene or lesson is opened, and never with an edit."""
+        return self.document, self.document.index
+
+    @property
     def race(self) -> Race:
         """As far as it is computed. Figures get it only through the snapshot, which hides what a question asks."""
         return self._race
@@ -318,6 +323,12 @@ class Session(QObject):
         except InputError as error:
             self.notified.emit(str(error))
 
+    def report(self, error: Exception | None) -> None:
+        """Likewise for the error that ended a job, if one did."""
+        if error:
+            with self.reporting():
+                raise error
+
     def take_right_of_way(self) -> None:
         """A costly race stands still for the rest of this turn of the event loop, in which the panes are drawn anew."""
         if not self.playback.computes:
@@ -391,8 +402,7 @@ class Session(QObject):
 
     def _give_up(self, error: Exception) -> None:
         self.cancel_race()
-        with self.reporting():
-            raise error
+        self.report(error)
 
     def _resume_if_playing(self) -> None:
         if self.race_cancelled and self.playback.playing:
@@ -432,15 +442,15 @@ class Session(QObject):
             return
         self._keeping.stop()
         self.playback.follow(race, scene.steps_per_second, self.playback.position if position is None else position)
-        previewing = self.dragging and not self.playback.finished
-        at_start = not self.playback.position
         kind = Unprepared if unstarted else Snapshot
-        states = self.concealed, self.presenting, previewing, at_start
         self.snapshot = kind(
             scene,
             race,
             race.reached,
-            *states,
+            concealed=self.concealed,
+            presenting=self.presenting,
+            previewing=self.dragging and not self.playback.finished,
+            at_start=not self.playback.position,
             held=self._section(),
             held_wells=self._held_wells(),
             outdated=self.words_outdated,

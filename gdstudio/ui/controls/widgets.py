@@ -65,11 +65,27 @@ def push_button(name: str, text: str, action: Callable[[], object]) -> QPushButt
     return button
 
 
+def set_primary(button: QPushButton, primary: bool) -> None:
+    """The primary button is the thing to do next."""
+    role = "primary" if primary else ""
+    if role != button.property("role"):
+        button.setProperty("role", role)
+        button.style().polish(button)
+
+
 def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """`role` picks a style from the window's style sheet."""
     label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, text=text)
     label.setProperty("role", role)
     return label
+
+
+def show_picture(label: QLabel, image: QImage) -> None:
+    """Smoothly scaled to fill the label."""
+    ratio = label.devicePixelRatioF()
+    scaled = image.scaled(label.size() * ratio, mode=Qt.TransformationMode.SmoothTransformation)
+    scaled.setDevicePixelRatio(ratio)
+    label.setPixmap(QPixmap.fromImage(scaled))
 
 
 class EnterButton(QAbstractButton):

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QListWidget, QWidget
 
 from gdstudio.common.errors import InputError
@@ -18,10 +18,11 @@ from gdstudio.lesson.library import built_in_path, lesson_names, lesson_title
 from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.scene_edits import insert_from
 from gdstudio.lesson.values import one_line
-from gdstudio.plotting.look import THEMES, Look
+from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Job
 from gdstudio.session.session import Session
-from gdstudio.ui.controls.widgets import Picker, column, plain_label, push_button, row
+from gdstudio.ui.controls.widgets import Picker, column, plain_label, push_button, row, show_picture
+from gdstudio.ui.dialogs.asking import or_any_file
 from gdstudio.ui.dialogs.waiting import wait_for
 from gdstudio.work.progress import Progress
 
@@ -37,7 +38,7 @@ class ScenePicker(QDialog):
         self.setWindowTitle(_("Insert scenes"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session = session
-        self._theme = next(name for name, theme in THEMES.items() if theme == look.theme)
+        self._theme = look.theme.name
         self._source: Lesson | None = None
         self._drawing: Job | None = None
         self._lessons = Picker()
@@ -82,7 +83,7 @@ class ScenePicker(QDialog):
 
     def _choose_file(self) -> None:
         own = self._session.document.path
-        kinds = _("Lessons") + f" (*{SUFFIX});;" + _("All files") + " (*)"
+        kinds = or_any_file(_("Lessons"), SUFFIX)
         if name := QFileDialog.getOpenFileName(self, _("Open a lesson"), str(own.parent) if own else "", kinds)[0]:
             self._lessons.insertItem(0, Path(name).name, name)
             self._lessons.setCurrentIndex(0)
@@ -129,10 +130,7 @@ class ScenePicker(QDialog):
 
     def _show_preview(self, progress: Progress[Callable[[], QImage]]) -> None:
         if progress.result:
-            ratio = self.devicePixelRatioF()
-            image = progress.result().scaled(_PREVIEW * ratio, mode=Qt.TransformationMode.SmoothTransformation)
-            image.setDevicePixelRatio(ratio)
-            self._preview.setPixmap(QPixmap.fromImage(image))
+            show_picture(self._preview, progress.result())
 
     def _drawn(self, error: Exception | None) -> None:
         if isinstance(error, InputError):

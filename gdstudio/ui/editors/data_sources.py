@@ -13,6 +13,7 @@ from gdstudio.lesson.library import problem_scene
 from gdstudio.lesson.wording import words_for_other_runs
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
+from gdstudio.ui.dialogs.asking import or_any_file
 from gdstudio.ui.dialogs.waiting import wait_for
 from gdstudio.work.progress import at_once
 
@@ -57,8 +58,7 @@ class DataSources(QObject):
     def choose_file(self) -> None:
         if not self._has_race():
             return
-        patterns = " ".join(f"*{suffix}" for suffix in tables.SUFFIXES)
-        kinds = _("Tables") + f" ({patterns});;" + _("All files") + " (*)"
+        kinds = or_any_file(_("Tables"), *tables.SUFFIXES)
         if name := QFileDialog.getOpenFileName(self._owner, _("Open data"), filter=kinds)[0]:
             self.preview(Path(name))
 

@@ -35,7 +35,7 @@ class FormulaForm(ProblemPart):
 
     def refresh(self) -> None:
         """Rates are fitted to a new model from those before typing, unless the scene or its runs are others by now."""
-        place = self.session.document, self.session.document.index, self.scene.run
+        place = self.session.place, self.scene.run
         if not self._editing and place != self._place:
             self._before_typing = None
         self._place = place

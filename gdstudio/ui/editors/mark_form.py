@@ -39,13 +39,9 @@ class MarkForm(Form):
     def _marks(self) -> tuple[Annotation, ...]:
         return self.scene.view.mark
 
-    @property
-    def _open_scene(self) -> object:
-        return self.session.document, self.session.document.index
-
     def shape(self) -> Hashable:
         scene = self.scene
-        if self._unfolded_at != self._open_scene:
+        if self._unfolded_at != self.session.place:
             self._unfolded_at = None
             return scene.is_slide, bool(self._marks)
         places = tuple((place_of(mark), len(mark.point or ())) for mark in self._marks)
@@ -66,7 +62,7 @@ class MarkForm(Form):
 
     def _unfold(self) -> None:
         """The marks that wait for the reveal have to be seen, to be placed."""
-        self._unfolded_at = self._open_scene
+        self._unfolded_at = self.session.place
         if not self._marks:
             self._add()
         self._reveal()

@@ -14,6 +14,7 @@ from gdstudio.lesson.slide import Slide
 from gdstudio.lesson.wording import reworded
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import plain_label, push_button, row, tool_button
+from gdstudio.ui.dialogs.asking import or_any_file
 from gdstudio.ui.dialogs.waiting import wait_for
 from gdstudio.ui.editors.form import Form
 from gdstudio.work.progress import at_once
@@ -69,8 +70,7 @@ class PictureForm(Form):
             )
 
     def _choose(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in PICTURE_SUFFIXES)
-        kinds = _("Pictures") + f" ({patterns});;" + _("All files") + " (*)"
+        kinds = or_any_file(_("Pictures"), *PICTURE_SUFFIXES)
         if name := QFileDialog.getOpenFileName(self, _("Choose a picture"), filter=kinds)[0]:
             take_picture_file(self.session, Path(name), self.window())
 

@@ -104,9 +104,8 @@ class SceneForm(Form):
 
     def _is_secret(self, key: str) -> bool:
         session = self.session
-        place = session.document, session.document.index
-        if place != self._place:
-            self._place = place
+        if session.place != self._place:
+            self._place = session.place
             self._unfolded.clear()
         is_private = session.concealed or key == "speaker_notes"
         return is_private and bool(getattr(self.scene, key)) and key not in self._unfolded

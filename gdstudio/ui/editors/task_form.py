@@ -57,14 +57,10 @@ class TaskForm(Form):
     def task(self) -> Task:
         return task_of(self.scene)
 
-    @property
-    def _place(self) -> object:
-        return self.session.document, self.session.document.index
-
     def shape(self) -> Hashable:
         scene = self.scene
         task = scene.task
-        if self._unfolded_at != self._place:
+        if self._unfolded_at != self.session.place:
             self._unfolded_at = None
             return task is None
         if task is None:
@@ -74,7 +70,7 @@ class TaskForm(Form):
         return scene.problem.has_surface, task.kind, len(task.choices), len(task.free), runs, goal, vary_shape(scene)
 
     def _unfold(self) -> None:
-        self._unfolded_at = self._place
+        self._unfolded_at = self.session.place
         self.refresh()
 
     def build(self) -> None:

@@ -70,7 +70,7 @@ class TaskPanel(QWidget):
             return
         # In the studio, a goal's sliders would edit the lesson.
         has_controls = task.kind != "goal" or session.exploring
-        asked = task, has_controls, session.document, session.document.index, self._attempt.scene.problem.parameters
+        asked = task, has_controls, session.place, self._attempt.scene.problem.parameters
         is_new = asked != self._asked
         if is_new:
             self._asked = asked

@@ -59,6 +59,4 @@ class Supplier(QObject):
     def _end(self, error: Exception | None) -> None:
         self._job = None
         self._report(Progress(1.0))
-        if error:
-            with self._session.reporting():
-                raise error
+        self._session.report(error)

@@ -37,12 +37,7 @@ class Adviser(QObject):
             return
         scene = self._session.scene
         self._subject = scene
-        self._session.jobs.start(partial(at_once, advice_on, scene), partial(self._show, scene), self._end)
-
-    def _end(self, error: Exception | None) -> None:
-        if error:
-            with self._session.reporting():
-                raise error
+        self._session.jobs.start(partial(at_once, advice_on, scene), partial(self._show, scene), self._session.report)
 
     def _show(self, scene: Scene, progress: "Progress[Advice | None]") -> None:
         advice = progress.result

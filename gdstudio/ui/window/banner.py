@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QTimer
@@ -109,6 +110,15 @@ class Banners:
         job = self._jobs.start(work, report, end)
         banner.on_close = job.cancel
         return banner
+
+    def write(self, path: Path, work: Callable[[], Work[Path]], done: Callable[[Path], object]) -> None:
+        """Like `run`, for work that closing the window would abandon only after a question."""
+        banner = self.run(_("Writing {name}…").format(name=path.name), work, done)
+        banner.writes_file = True
+
+    def tell_written(self, path: Path) -> None:
+        words = _("The files are in the folder {name}.") if path.is_dir() else _("{name} is ready.")
+        self.tell(words.format(name=path.name))
 
     def arrange(self) -> None:
         width = min(self.look.px(_WIDTH), self.window.width() - 40)

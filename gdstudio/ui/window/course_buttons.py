@@ -12,6 +12,7 @@ from gdstudio.common.i18n import _
 from gdstudio.session import lecture
 from gdstudio.session.attempt import Attempt
 from gdstudio.session.session import Session
+from gdstudio.ui.controls.widgets import set_primary
 from gdstudio.ui.window.course import Course
 
 
@@ -51,10 +52,7 @@ class _MoveButton(QPushButton):
     def refresh(self) -> None:
         move = self.next_move()
         self.setText(move.title)
-        role = "primary" if move.primary else ""
-        if role != self.property("role"):
-            self.setProperty("role", role)
-            self.style().polish(self)
+        set_primary(self, move.primary)
 
 
 class CourseButton(_MoveButton):

@@ -1,15 +1,16 @@
 """Exports from the window: what is on the screen, written in the background."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.export.request import Handout, Shot
-from gdstudio.plotting.look import THEMES
 from gdstudio.session.session import Session
+from gdstudio.ui.dialogs.asking import agrees
 from gdstudio.ui.window.banner import Banner, Banners
 from gdstudio.ui.window.lesson_files import LessonFiles
 from gdstudio.ui.window.view_switcher import ViewSwitcher
@@ -34,7 +35,7 @@ class Exporter:
             snapshot.scene,
             panes=tuple(card.pane.name for card in cards),
             step=self._session.playback.step,
-            theme=next(name for name, theme in THEMES.items() if theme == self._views.look.theme),
+            theme=self._views.look.theme.name,
             concealed=self._session.concealed,
             presenting=snapshot.presenting,
         )
@@ -50,12 +51,7 @@ class Exporter:
     def start(self, request: Shot | Handout, path: Path) -> None:
         from gdstudio.export.writing import exporting_in_second_process
 
-        banner = self._banners.run(
-            _("Writing {name}…").format(name=path.name),
-            lambda: exporting_in_second_process(request, path),
-            lambda written: self._banners.tell(_("{name} is ready.").format(name=written.name)),
-        )
-        banner.writes_file = True
+        self._banners.write(path, partial(exporting_in_second_process, request, path), self._banners.tell_written)
 
     def copy_picture(self) -> None:
         from gdstudio.export.pictures.formats import picture
@@ -76,6 +72,4 @@ def may_abandon_exports(window: QWidget) -> bool:
     """Those of the windows beside it count too."""
     if not any(banner.writes_file and not banner.isHidden() for banner in window.findChildren(Banner)):
         return True
-    button = QMessageBox.StandardButton
-    question = _("An export is still being written. Quit without it?")
-    return QMessageBox.question(window, _("Export"), question, button.Yes | button.No, button.No) == button.Yes
+    return agrees(window, _("Export"), _("An export is still being written. Quit without it?"))

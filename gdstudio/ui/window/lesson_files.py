@@ -1,5 +1,6 @@
 """Opening and saving lessons, asking first wherever work could be lost."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.typing_keys import finish_typing
+from gdstudio.ui.dialogs.asking import file_filter, or_any_file, saves_or_discards
 from gdstudio.ui.dialogs.waiting import wait_for
 from gdstudio.ui.window.banner import Banners
 from gdstudio.ui.window.notices import ProblemNotices
@@ -53,11 +55,8 @@ class LessonFiles:
     def folder(self) -> Path:
         """Where a file dialog begins."""
         known = self._session.document.path or next(map(Path, self._preferences.current.recent), None)
-        return (
-            known.parent
-            if known
-            else Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-        )
+        documents = QStandardPaths.StandardLocation.DocumentsLocation
+        return known.parent if known else Path(QStandardPaths.writableLocation(documents))
 
     def may_leave(self) -> bool:
         finish_typing()
@@ -65,11 +64,7 @@ class LessonFiles:
             return False
         if not self._session.document.modified:
             return True
-        buttons = _Button.Save | _Button.Discard | _Button.Cancel
-        answer = QMessageBox.question(
-            self._window, _("Unsaved work"), _("Save your changes to this lesson?"), buttons, _Button.Save
-        )
-        return self.save() if answer == _Button.Save else answer == _Button.Discard
+        return saves_or_discards(self._window, _("Save your changes to this lesson?"), self.save)
 
     def new(self) -> None:
         if self.may_leave():
@@ -77,7 +72,7 @@ class LessonFiles:
             self._session.open(Document(Lesson.of(title=_("New lesson"), scene=[scene])))
 
     def choose(self) -> None:
-        kinds = _("Lessons") + f" (*{SUFFIX});;" + _("All files") + " (*)"
+        kinds = or_any_file(_("Lessons"), SUFFIX)
         if name := QFileDialog.getOpenFileName(self._window, _("Open a lesson"), str(self.folder()), kinds)[0]:
             self.open(Path(name))
 
@@ -142,17 +137,14 @@ class LessonFiles:
         return bool(assigned) and assigned != identity(lesson)
 
     def save_as(self) -> bool:
-        path = self.ask_path(_("Save the lesson"), _("Lessons") + f" (*{SUFFIX})", SUFFIX)
+        path = self.ask_path(_("Save the lesson"), file_filter(_("Lessons"), SUFFIX), SUFFIX)
         return bool(path and self._write(path))
 
     def ask_path(self, title: str, kinds: str, suffix: str, tag: str = "") -> Path | None:
         """The dialog adds a missing extension itself, so that it asks before replacing that very file."""
         document = self._session.document
-        stem = (
-            document.path.stem
-            if document.path
-            else "".join(c for c in str(document.lesson.title) if c.isalnum() or c in " -")
-        )
+        plain_title = re.sub(r"[^\w -]|_", "", str(document.lesson.title))
+        stem = document.path.stem if document.path else plain_title
         dialog = QFileDialog(self._window, title, str(self.folder()), kinds)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix[1:])

@@ -1,20 +1,18 @@
 """A slide on the screen, in the place of the panes."""
 
 import math
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from gdstudio.common.i18n import _
-from gdstudio.figures.scene_words import typesetting
 from gdstudio.figures.slide import SlideLayout
 from gdstudio.lesson.slide import Slide
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.painting import reports_errors
-from gdstudio.session.jobs import Job
 from gdstudio.session.session import Session
+from gdstudio.ui.window.late_formulas import LateFormulas
 
 _SMALLEST_TYPE = 13
 _PATIENCE_S = 0.15  # for its formulas; the rest are set in the background
@@ -49,7 +47,8 @@ class SlideView(QScrollArea):
         self._page = _Page(look)
         self.setWidget(self._page)
         self._shown: object = None
-        self._typesetting: Job | None = None
+        self._late = LateFormulas(session.jobs, self)
+        self._late.ready.connect(self._take_formulas)
         session.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -75,14 +74,7 @@ class SlideView(QScrollArea):
         self._page.setMinimumHeight(math.ceil(layout.height) if layout.height > self.height() else 0)
         self._page.update()
         self.setAccessibleDescription(layout.spoken())
-        if self._typesetting:
-            self._typesetting.cancel()
-        if not layout.words.complete:
-            work = partial(typesetting, slide)
-            self._typesetting = self._session.jobs.start(work, lambda progress: None, self._typeset)
-            self.destroyed.connect(self._typesetting.cancel)
+        self._late.follow(slide, complete=layout.words.complete)
 
-    def _typeset(self, error: Exception | None) -> None:
-        if error:
-            raise error
+    def _take_formulas(self) -> None:
         self._lay_out(math.inf)

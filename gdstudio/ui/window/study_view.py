@@ -2,46 +2,32 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from gdstudio.common.i18n import _
-from gdstudio.figures.scene_words import side_notes
-from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
-from gdstudio.plotting.typesetting.prose import Passage
 from gdstudio.session.attempt import Attempt
 from gdstudio.session.lecture import has_reveal
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
-from gdstudio.ui.controls.widgets import column, plain_label, row
+from gdstudio.ui.controls.widgets import column, row
 from gdstudio.ui.editors.task_panel import TaskPanel
 from gdstudio.ui.window.board import Board
 from gdstudio.ui.window.course import Course
 from gdstudio.ui.window.course_buttons import OnwardButton
-from gdstudio.ui.window.experiment import ExperimentNotice, Fading
+from gdstudio.ui.window.experiment import ExperimentNotice
+from gdstudio.ui.window.reading import Paragraphs, WordsColumn, side_width
 from gdstudio.ui.window.scene_terms import SceneTerms
 from gdstudio.ui.window.scene_turner import SceneTurner
 from gdstudio.ui.window.stage import Stage
 from gdstudio.ui.window.style import style_sheet
-from gdstudio.ui.window.words_view import Passages, WordsView
 
-_Part: TypeAlias = Literal["notes", "question", "answer"]
-
-_TEXT_SIZE = 15
 _LAYOUT_MS = 30  # new words take a few rounds of events to get their places
-_COLUMN_SHARE = 0.3
-_NARROWEST_COLUMN = 330
-_WIDEST_COLUMN = 560
 # The column's type grows in a window that is at least so wide and so high.
 _LARGER_TYPE = (1700, 900, 1.4), (1250, 680, 1.15)
-
-
-def side_width(window_width: int) -> int:
-    return min(max(round(_COLUMN_SHARE * window_width), _NARROWEST_COLUMN), _WIDEST_COLUMN)
 
 
 def _type_scale(size: QSize) -> float:
@@ -49,65 +35,24 @@ def _type_scale(size: QSize) -> float:
     return next(fitting, 1.0)
 
 
-def _wording(key: _Part, scene: Scene) -> tuple[Passages, Passages]:
-    text = side_notes(scene) if key == "notes" else str(scene.words[key])
-    words = (Passage(text, bold=key == "question"),) if text.strip() else ()
-    return () if key == "answer" else words, words
-
-
-class Paragraphs(WordsView):
-    """Words that are as tall as they need, in a column that scrolls."""
-
-    def __init__(self, session: Session, look: Look, key: _Part) -> None:
-        super().__init__(session, look, _TEXT_SIZE, partial(_wording, key))
-        Fading(session, self)
-        self.changed.connect(self._fit)
-
-    def _fit(self) -> None:
-        self.setFixedHeight(self.needed_height(self.width()) if self.has_words else 0)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-
-class _Reading(QScrollArea):
+class _StudyColumn(WordsColumn):
     """The scene's title, notes and question, and below them, once it is revealed, the answer."""
 
     def __init__(self, session: Session, look: Look, onward: QWidget) -> None:
-        super().__init__(widgetResizable=True)
-        self.setObjectName("reading")
-        self.setAccessibleName(_("Notes"))
+        super().__init__(session, look)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         if look.scale != 1:
             self.setStyleSheet(style_sheet(look))
         self.look = look
-        self._session = session
-        self._title = plain_label(role="title", wrap=True)
-        self._title.setMinimumWidth(1)
-        question = Paragraphs(session, look, "question")
-        question.setObjectName("asked")
-        question.setAccessibleName(_("Question"))
         self._answer = QFrame()
         self._answer.setProperty("role", "answer")
         explanation = Paragraphs(session, look, "answer")
         explanation.setObjectName("explanation")
         explanation.setAccessibleName(_("Answer"))
         column(self._answer, margins=(10, 0, 0, 0)).addWidget(explanation)
-        page = QFrame()
-        page.setObjectName("page")
-        layout = column(page, spacing=look.px(12), margins=(16, 12, 14, 8))
-        layout.addWidget(self._title)
-        layout.addWidget(Paragraphs(session, look, "notes"))
-        layout.addWidget(question)
         self._task = TaskPanel(session, look, onward)
-        layout.addWidget(self._task)
-        layout.addWidget(self._answer)
         terms = SceneTerms(session, look)
-        layout.addWidget(terms)
-        layout.addStretch(1)
-        self.setWidget(page)
+        self.end_with(self._task, self._answer, terms)
         terms.refresh()
         self._place: object = None
         Attempt.of(session).answered.connect(self._show_feedback)
@@ -116,10 +61,8 @@ class _Reading(QScrollArea):
 
     def _refresh(self) -> None:
         session = self._session
-        self._title.setText(str(session.scene.title))
-        self._title.setVisible(bool(session.scene.title) and not session.scene.is_slide)
         self._answer.setVisible(session.revealed and bool(session.scene.answer))
-        place = session.document, session.document.index, session.revealed
+        place = session.place, session.revealed
         if place != self._place:
             self._place = place
             self.verticalScrollBar().setValue(0)
@@ -170,7 +113,7 @@ class StudyView(QWidget):
         self._side.setProperty("role", "side")
         side = column(self._side, margins=(0, 0, 1, 0))
         # It is made once the view has its size.
-        self._reading: _Reading | None = None
+        self._reading: _StudyColumn | None = None
         self._look = look
         side.addWidget(foot)
         self._session = session
@@ -219,7 +162,7 @@ class StudyView(QWidget):
         if old:
             old.hide()
             old.deleteLater()
-        self._reading = _Reading(self._session, look, self.onward)
+        self._reading = _StudyColumn(self._session, look, self.onward)
         self._column.insertWidget(0, self._reading, 1)
         self._reading.show()
 

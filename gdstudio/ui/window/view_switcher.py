@@ -201,16 +201,16 @@ class ViewSwitcher:
         if presenting:
             self._enter_presentation()
         else:
-            self._enter_desk()
+            self._enter_own_view()
         # Or each pane would be painted at a passing size first.
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self._window.setFocus()
         self._banners.arrange()
 
-    def _enter_desk(self) -> None:
+    def _enter_own_view(self) -> None:
         self.look = Look(self.look.theme)
         self._banners.look = self.look
-        self.current = self._desk_view()
+        self.current = self._own_view()
         self._layout.addWidget(self.current)
         self.current.show()
         if self.presentation:
@@ -234,7 +234,8 @@ class ViewSwitcher:
         self.presentation.outgrown.connect(self._refit)
         return self.presentation
 
-    def _desk_view(self) -> View:
+    def _own_view(self) -> View:
+        """The one that is not for a room."""
         if self._session.sealed:
             from gdstudio.ui.window.homework.view import HomeworkView
 

@@ -13,9 +13,9 @@ from gdstudio.figures.scene_words import scene_passage, typesetting
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.typesetting.prose import Passage, Prose
-from gdstudio.session.jobs import Job
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.explaining import TermTips
+from gdstudio.ui.window.late_formulas import LateFormulas
 
 Passages: TypeAlias = tuple[Passage, ...]
 # What to show of a scene, before its reveal and after.
@@ -49,7 +49,8 @@ class WordsView(QTextBrowser):
         TermTips(self)
         self._shown: object = None
         self._documents: dict[Passages, Prose] = {}
-        self._typesetting: Job | None = None
+        self._late = LateFormulas(session.jobs, self)
+        self._late.ready.connect(self._take_formulas)
         self._ahead = QTimer(self, singleShot=True, interval=_AHEAD_MS)
         self._ahead.timeout.connect(self._prepare_next)
         session.changed.connect(self._refresh)
@@ -88,19 +89,12 @@ class WordsView(QTextBrowser):
         self._shown = shown
         self._ahead.start()
         self._show_words(_PATIENCE_S)
-        if self._typesetting:
-            self._typesetting.cancel()
-        if not all(prose.complete for prose in self._documents.values()):
-            work = partial(typesetting, session.scene)
-            self._typesetting = session.jobs.start(work, lambda progress: None, self._typeset)
-            self.destroyed.connect(self._typesetting.cancel)
+        self._late.follow(session.scene, complete=all(prose.complete for prose in self._documents.values()))
 
     def _describe(self) -> None:
         self.setAccessibleDescription(self._spoken.spoken())
 
-    def _typeset(self, error: Exception | None) -> None:
-        if error:
-            raise error
+    def _take_formulas(self) -> None:
         self._show_words(math.inf)
 
     def _show_words(self, patience: float) -> None:

@@ -83,11 +83,11 @@ class Console(QFrame):
         """`width` is that of the console's screen."""
         layout = self.layout()
         assert layout is not None
-        layout.addWidget(self._desk(mirror, tools))
+        layout.addWidget(self._controls(mirror, tools))
         layout.addWidget(self._side(clock, room, round(_SIDE_SHARE * width)))
         self._refresh()
 
-    def _desk(self, mirror: Mirror, tools: Tools) -> QWidget:
+    def _controls(self, mirror: Mirror, tools: Tools) -> QWidget:
         look = self._look
         run = self._run
         swap = command_button(look, "swap", _("Swap the screens (S)"), run, "Swap the screens")
@@ -96,14 +96,14 @@ class Console(QFrame):
         top.setStretch(0, 1)
         back = push_button("back", _("Go back"), lambda: run("Go back"))
         back.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        desk = QWidget()
-        layout = column(desk, look.px(8), (look.px(16), look.px(10), look.px(16), look.px(14)))
+        controls = QWidget()
+        layout = column(controls, look.px(8), (look.px(16), look.px(10), look.px(16), look.px(14)))
         layout.addLayout(top)
         layout.addWidget(mirror, 1)
         layout.addWidget(self._task)
         layout.addWidget(SceneControls(self._session, look))
         layout.addLayout(row(tools, None, back, self._onward, spacing=look.px(8)))
-        return desk
+        return controls
 
     def _side(self, clock: Clock, room: Theme, width: int) -> QWidget:
         look = self._look

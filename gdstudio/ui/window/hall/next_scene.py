@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel, QWidget
 
 from gdstudio.common.errors import InputError
@@ -14,11 +14,11 @@ from gdstudio.export.pictures.formats import picture
 from gdstudio.export.request import Shot
 from gdstudio.figures.catalogue import presented_panes
 from gdstudio.lesson.model import Scene
-from gdstudio.plotting.look import THEMES, Theme
+from gdstudio.plotting.look import Theme
 from gdstudio.session.jobs import Job
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
-from gdstudio.ui.controls.widgets import column, plain_label, row
+from gdstudio.ui.controls.widgets import column, plain_label, row, show_picture
 from gdstudio.work.progress import Progress, Work, stop_if_cancelled
 
 _DRAWN_SIZE = 800, 400
@@ -33,7 +33,7 @@ class NextScene(QWidget):
         """`theme` is the room's."""
         super().__init__()
         self._session = session
-        self._theme = next(name for name, each in THEMES.items() if each == theme)
+        self._theme = theme.name
         self._title = ElidedLabel("")
         self._title.setObjectName("next title")
         self._picture = QLabel()
@@ -91,11 +91,7 @@ class NextScene(QWidget):
 
     def _take(self, progress: Progress[Callable[[], QImage]]) -> None:
         if progress.result:
-            ratio = self.devicePixelRatioF()
-            smoothly = Qt.TransformationMode.SmoothTransformation
-            image = progress.result().scaled(self._picture.size() * ratio, mode=smoothly)
-            image.setDevicePixelRatio(ratio)
-            self._picture.setPixmap(QPixmap.fromImage(image))
+            show_picture(self._picture, progress.result())
 
     def _end(self, error: Exception | None) -> None:
         """A scene that cannot be drawn says why once it is opened."""

@@ -97,7 +97,7 @@ class AnswerPanel(QWidget):
         if session.document is not self._homework.document:  # it is about to be replaced
             return
         task = session.authored.task
-        asked = session.document, session.document.index
+        asked = session.place
         if asked != self._asked:
             self._asked = asked
             self._replace_form(task)

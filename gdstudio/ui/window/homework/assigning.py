@@ -13,6 +13,7 @@ from gdstudio.lesson.files.reading import SUFFIX
 from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.students_copy import check_assignable
 from gdstudio.session.session import Session
+from gdstudio.ui.dialogs.asking import file_filter
 from gdstudio.ui.window.banner import Banners
 from gdstudio.ui.window.lesson_files import LessonFiles
 
@@ -35,7 +36,7 @@ class Assigner:
             return
         lesson = document.kept_lesson
         path = self._files.ask_path(
-            _("Save the students' copy"), _("Lessons") + f" (*{SUFFIX})", SUFFIX, _("-students")
+            _("Save the students' copy"), file_filter(_("Lessons"), SUFFIX), SUFFIX, _("-students")
         )
         if path is None:
             return
@@ -84,6 +85,4 @@ class Assigner:
                 self._files.note_assigned(self._document.path, lesson)
             self._banners.tell(ready_words(lesson, written.name, tried))
 
-        text = _("Writing {name}…").format(name=path.name)
-        banner = self._banners.run(text, partial(writing_copy, lesson, path), finish)
-        banner.writes_file = True
+        self._banners.write(path, partial(writing_copy, lesson, path), finish)

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.session.session import Session
+from gdstudio.ui.dialogs.asking import saves_or_discards
 from gdstudio.ui.window.lesson_files import LessonFiles
 
 if TYPE_CHECKING:
@@ -89,8 +90,5 @@ class Desk(QObject):
         homework.keep()
         if not homework.fault or homework.is_handed_in:
             return True
-        button = QMessageBox.StandardButton
         question = _("This computer cannot keep your work. Save a hand-in, to continue from later?")
-        buttons = button.Save | button.Discard | button.Cancel
-        answer = QMessageBox.question(self._window, _("Unsaved work"), question, buttons, button.Save)
-        return self.save_hand_in() if answer == button.Save else answer == button.Discard
+        return saves_or_discards(self._window, question, self.save_hand_in)

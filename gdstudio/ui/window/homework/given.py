@@ -40,7 +40,7 @@ class Given(QWidget):
 
     def _refresh(self) -> None:
         session = self._session
-        place = session.document, session.document.index
+        place = session.place
         if place != self._place:
             self._place = place
             self._fold.setHidden(session.scene.is_slide)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
@@ -12,17 +12,12 @@ from gdstudio.lesson.hand_in import HAND_IN_SUFFIX, read_hand_in
 from gdstudio.session.homework import Homework
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.typing_keys import finish_typing
+from gdstudio.ui.dialogs.asking import agrees, file_filter
 from gdstudio.ui.window.lesson_files import LessonFiles
-
-_Button = QMessageBox.StandardButton
 
 
 def _kinds() -> str:
-    return _("Hand-ins") + f" (*{HAND_IN_SUFFIX})"
-
-
-def _agrees(window: QWidget, question: str) -> bool:
-    return QMessageBox.question(window, _("Homework"), question, _Button.Yes | _Button.No, _Button.No) == _Button.Yes
+    return file_filter(_("Hand-ins"), HAND_IN_SUFFIX)
 
 
 def save_hand_in(homework: Homework, session: Session, files: LessonFiles, window: QWidget) -> bool:
@@ -32,7 +27,7 @@ def save_hand_in(homework: Homework, session: Session, files: LessonFiles, windo
         return False
     if homework.still_open:
         question = _("Tasks still open: {scenes}. Save the hand-in as it is? You can save it again later.")
-        if not _agrees(window, question.format(scenes=", ".join(map(str, homework.still_open)))):
+        if not agrees(window, _("Homework"), question.format(scenes=", ".join(map(str, homework.still_open)))):
             return False
     tag = "-" + re.sub(r"[^\w-]+", "_", homework.work.student)[:40]
     path = files.ask_path(_("Save the hand-in"), _kinds(), HAND_IN_SUFFIX, tag)
@@ -62,6 +57,6 @@ def continue_from(homework: Homework, path: Path, window: QWidget) -> None:
     kept = homework.stored(hand_in.student).responses
     differing = [number for number, given in brought.items() if kept.get(number, given) != given]
     question = _("This computer has other answers to these tasks: {scenes}. Replace them with the hand-in's?")
-    if differing and not _agrees(window, question.format(scenes=", ".join(map(str, differing)))):
+    if differing and not agrees(window, _("Homework"), question.format(scenes=", ".join(map(str, differing)))):
         brought = {number: given for number, given in brought.items() if number not in differing}
     homework.sign_in(hand_in.student, brought)

@@ -2,31 +2,24 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
-from gdstudio.ui.controls.widgets import column, describe, plain_label, push_button, row
+from gdstudio.ui.controls.widgets import column, describe, plain_label, push_button, row, set_primary
 from gdstudio.ui.window.board import Board
 from gdstudio.ui.window.homework.answering import AnswerPanel
 from gdstudio.ui.window.homework.desk import Desk
 from gdstudio.ui.window.homework.given import Given
 from gdstudio.ui.window.homework.sign_in import SignIn
 from gdstudio.ui.window.homework.task_buttons import TaskButtons
+from gdstudio.ui.window.reading import WordsColumn, side_width
 from gdstudio.ui.window.scene_turner import SceneTurner
 from gdstudio.ui.window.stage import Stage
-from gdstudio.ui.window.study_view import Paragraphs, side_width
 
 _LONGEST_ID_SHOWN = 24
-
-
-def _set_primary(button: QPushButton, primary: bool) -> None:
-    role = "primary" if primary else ""
-    if role != button.property("role"):
-        button.setProperty("role", role)
-        button.style().polish(button)
 
 
 class HomeworkView(QWidget):
@@ -79,28 +72,11 @@ class HomeworkView(QWidget):
         return header
 
     def _reading(self, look: Look) -> QWidget:
-        self._title = plain_label(role="title", wrap=True)
-        self._title.setMinimumWidth(1)
-        question = Paragraphs(self._session, look, "question")
-        question.setObjectName("asked")
-        question.setAccessibleName(_("Question"))
-        page = QFrame()
-        page.setObjectName("page")
-        layout = column(page, spacing=12, margins=(16, 12, 14, 8))
-        layout.addWidget(self._title)
-        layout.addWidget(Paragraphs(self._session, look, "notes"))
-        layout.addWidget(question)
-        self._answering = AnswerPanel(self._session, self._homework, look)
-        layout.addWidget(self._answering)
-        layout.addWidget(Given(self._session, look))
-        layout.addStretch(1)
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setObjectName("reading")
-        self._scroller.setAccessibleName(_("Notes"))
+        self._scroller = WordsColumn(self._session, look)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._offer_scrolling)
-        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroller.setWidget(page)
+        self._answering = AnswerPanel(self._session, self._homework, look)
+        self._scroller.end_with(self._answering, Given(self._session, look))
         return self._scroller
 
     def _offer_scrolling(self, least: int, most: int) -> None:
@@ -154,15 +130,13 @@ class HomeworkView(QWidget):
         student = homework.work.student
         self._student.setText(student[:_LONGEST_ID_SHOWN].replace("&", "&&"))
         describe(self._student, _("Working as {student}. Press to give another id.").format(student=student))
-        self._title.setText(str(session.scene.title))
-        self._title.setVisible(bool(session.scene.title) and not session.scene.is_slide)
         self._standing.setText(self._standing_words())
         self._fault.setText(_("This computer cannot keep your work, so save a hand-in before you leave."))
         self._fault.setVisible(bool(homework.fault))
         self._next.setEnabled(self._following() is not None)
         is_done = not homework.still_open
-        _set_primary(self._next, not is_done and self._next.isEnabled())
-        _set_primary(self._hand_in, is_done and not homework.is_handed_in)
+        set_primary(self._next, not is_done and self._next.isEnabled())
+        set_primary(self._hand_in, is_done and not homework.is_handed_in)
         if homework.number != self._place:
             self._place = homework.number
             self._scroller.verticalScrollBar().setValue(0)

@@ -12,6 +12,7 @@ from gdstudio.common.i18n import _
 from gdstudio.lesson.hand_in import HAND_IN_SUFFIX
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
+from gdstudio.ui.dialogs.asking import or_any_file
 from gdstudio.ui.window.banner import Banners
 from gdstudio.ui.window.lesson_files import LessonFiles
 from gdstudio.ui.window.marks.marks_window import MarksWindow
@@ -35,7 +36,7 @@ class Marking:
             self.mark([Path(name)])
 
     def choose_files(self) -> None:
-        kinds = _("Hand-ins") + f" (*.zip *{HAND_IN_SUFFIX});;" + _("All files") + " (*)"
+        kinds = or_any_file(_("Hand-ins"), ".zip", HAND_IN_SUFFIX)
         if names := QFileDialog.getOpenFileNames(self._window, _("Mark hand-ins"), str(self._files.folder()), kinds)[0]:
             self.mark(list(map(Path, names)))
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gdstudio.analysis.marking.attempts import Curves, own_curves
 from gdstudio.analysis.marking.marks import Marks
@@ -21,6 +21,7 @@ from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Jobs
 from gdstudio.ui.controls.elided_label import ElidedLabel
 from gdstudio.ui.controls.widgets import column, plain_label, push_button, row
+from gdstudio.ui.dialogs.asking import agrees, file_filter
 from gdstudio.ui.window.lesson_files import LessonFiles
 from gdstudio.ui.window.marks.race_window import RaceWindow
 from gdstudio.ui.window.marks.replay_window import ReplayWindow
@@ -104,7 +105,7 @@ class MarksWindow(SideWindow):
         self.banners.run(_("Running the attempts…"), partial(own_curves, self.marks, number), show)
 
     def _save_marks(self) -> None:
-        path = self._files.ask_path(_("Save the marks"), _("CSV table") + " (*.csv)", ".csv", "-" + _("marks"))
+        path = self._files.ask_path(_("Save the marks"), file_filter(_("CSV table"), ".csv"), ".csv", "-" + _("marks"))
         self.activateWindow()
         if path is None:
             return
@@ -114,7 +115,7 @@ class MarksWindow(SideWindow):
         except InputError as error:
             self.banners.tell(str(error))
         else:
-            self.tell_written(path)
+            self.banners.tell_written(path)
 
     def _save_feedback(self) -> None:
         name = QFileDialog.getExistingDirectory(self, _("A folder for the feedback"), str(self._files.folder()))
@@ -125,6 +126,5 @@ class MarksWindow(SideWindow):
         count = sum(path.exists() for path in feedback_paths(self.marks, folder))
         if not count:
             return True
-        button = QMessageBox.StandardButton
         question = _("Files in that folder that would be replaced: {count}. Replace them?").format(count=count)
-        return QMessageBox.question(self, _("Export"), question, button.Yes | button.No, button.No) == button.Yes
+        return agrees(self, _("Export"), question)

@@ -14,6 +14,7 @@ from gdstudio.lesson.model import Lesson
 from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Jobs
 from gdstudio.ui.controls.widgets import column, plain_label, push_button, row
+from gdstudio.ui.dialogs.asking import file_filter
 from gdstudio.ui.window.lesson_files import LessonFiles
 from gdstudio.ui.window.marks.side_window import SideWindow
 from gdstudio.work.progress import Work
@@ -54,7 +55,8 @@ class PrintDialog(SideWindow):
         text = self._ids.toPlainText()
         try:
             students = listed_ids(text) if text.strip() else numbered_ids(self._count.value())
-            if path := self._files.ask_path(self.windowTitle(), _("PDF document") + " (*.pdf)", ".pdf", f"-{tag}"):
+            kinds = file_filter(_("PDF document"), ".pdf")
+            if path := self._files.ask_path(self.windowTitle(), kinds, ".pdf", f"-{tag}"):
                 check_suffix(path, (".pdf",))
                 self.write(path, writing, self._lesson, students)
         except InputError as error:

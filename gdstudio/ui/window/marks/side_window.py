@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
-from gdstudio.common.i18n import _
 from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Jobs
 from gdstudio.ui.window.banner import Banners
@@ -32,11 +31,7 @@ class SideWindow(QFrame):
     def write(self, path: Path, writing: Callable[..., Work[Path]], *arguments: object) -> None:
         """`writing(*arguments, path)`, in a second process, as Qt's PDF writer would stall the window."""
         work = partial(in_second_process, writing, *arguments, path)
-        self.banners.run(_("Writing {name}…").format(name=path.name), work, self.tell_written).writes_file = True
-
-    def tell_written(self, path: Path) -> None:
-        words = _("The files are in the folder {name}.") if path.is_dir() else _("{name} is ready.")
-        self.banners.tell(words.format(name=path.name))
+        self.banners.write(path, work, self.banners.tell_written)
 
     def close_children(self) -> None:
         for window in self.findChildren(SideWindow, options=Qt.FindChildOption.FindDirectChildrenOnly):
