@@ -34,6 +34,8 @@ class Shot:
     # As in a snapshot: the question awaits its reveal, in the studio or in a presentation.
     concealed: bool = False
     presenting: bool = False
+    # As in a snapshot: an experiment has changed the scene, so its author's marks are left out.
+    outdated: bool = False
     # A map's cells on each side, in place of the pane's own choice.
     cells: int | None = None
     # What a script or a notebook is written in.

@@ -114,3 +114,28 @@ def test_each_scene_is_offered_a_file_name_of_its_own(studio, monkeypatch):
     app.command("Export…")
     app.press("export")
     assert offered == ["Learning-rate schedules-3.png"]
+
+
+def experiment_on_a_marked_scene(studio):
+    marked = scene(view={"mark": [{"label": "Settled", "step": 2}]})
+    app = studio(marked, study=True)
+    app.session.edit(app.scene.but(steps=7))
+    app.settle()
+    assert app.session.words_outdated
+    return app
+
+
+def test_a_picture_of_an_experiment_lacks_the_authors_marks_as_the_screen_does(studio, out):
+    app = experiment_on_a_marked_scene(studio)
+    export(app, out / "tried.pdf", format=".pdf")
+    assert "Settled" not in pdf_text(finished(app, out / "tried.pdf"))
+    app.session.reset()
+    export(app, out / "written.pdf", format=".pdf")
+    assert "Settled" in pdf_text(finished(app, out / "written.pdf"))
+
+
+def test_a_handout_leaves_the_experiment_out(studio, out):
+    """Its notes and answers speak of the scene as it is written."""
+    app = experiment_on_a_marked_scene(studio)
+    export(app, out / "class.pdf", kind="handout")
+    assert f"Steps: {app.session.authored.steps}." in pdf_text(finished(app, out / "class.pdf"))

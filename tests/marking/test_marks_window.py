@@ -11,6 +11,7 @@ from gdstudio.analysis.marking.attempts import own_curves
 from gdstudio.common.notation import rate_symbol
 from gdstudio.lesson.files.reading import parse_lesson
 from gdstudio.lesson.slide import Slide
+from gdstudio.plotting.look import pen
 from gdstudio.ui.window.marks.marks_window import MarksWindow
 from gdstudio.ui.window.marks.race_window import RaceWindow
 from gdstudio.ui.window.marks.replay_window import ReplayWindow
@@ -88,6 +89,8 @@ def test_the_race_names_nobody_and_draws_each_attempt_where_it_ended(teacher):
     QTest.keyClick(window, Qt.Key.Key_End)
     teacher.until(lambda: chart.inked)
     picture = pixels(chart.grab().toImage())
+    # The goal's dashes must not get into the pen that solid lines share.
+    assert pen(window.look.theme.ink, 1.4 * window.look.scale).style() == Qt.PenStyle.SolidLine
     for who, is_right in (("annabel", True), ("roberto", False)):
         x, y = chart.frame.to_pixels(30.0, np.log10(final_loss(who, RATES[who])))
         blue, __, red = picture[round(y), round(x)]

@@ -115,7 +115,16 @@ class Sheet:
         scene = shot.scene
         race = scene.shown_race()
         yield from stage(race.completing(), 0, _RACE_SHARE)
-        self._lay_out(Snapshot(scene, race, scene.steps, shot.concealed, shot.presenting, at_start=not shot.last_step))
+        snapshot = Snapshot(
+            scene,
+            race,
+            scene.steps,
+            concealed=shot.concealed,
+            presenting=shot.presenting,
+            at_start=not shot.last_step,
+            outdated=shot.outdated,
+        )
+        self._lay_out(snapshot)
         computations = [(figure, computation) for __, figure in self.placed if (computation := figure.computation())]
         for index, (figure, computation) in enumerate(computations):
             share = (1 - _RACE_SHARE) / len(computations)

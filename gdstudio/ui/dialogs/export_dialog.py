@@ -167,7 +167,7 @@ class ExportDialog(QDialog):
         pane = self._pane.currentData()
         theme = self._theme.currentData()
         if kind in ("handout", "worksheet"):
-            return Handout(self._document.lesson, kind == "handout", theme)
+            return Handout(self._document.kept_lesson, kind == "handout", theme)
         if kind == "numbers":
             return Shot(self._shot.scene, library=self._library.currentData())
         shot = replace(self._shot, panes=(pane,) if pane else self._shot.panes, size=self._typed_size(), theme=theme)

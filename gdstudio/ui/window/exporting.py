@@ -38,6 +38,7 @@ class Exporter:
             theme=self._views.look.theme.name,
             concealed=self._session.concealed,
             presenting=snapshot.presenting,
+            outdated=snapshot.outdated,
         )
 
     def open_dialog(self) -> None:

@@ -164,9 +164,7 @@ class CurveChart(QWidget):
 
     def _paint_goal(self, painter: QPainter, frame: Frame) -> None:
         y = float(frame.to_pixels(0.0, float(self._heights(np.array(self._goal))))[1])
-        line = pen(self._look.theme.ink, 1.4 * self._look.scale)
-        line.setStyle(Qt.PenStyle.DashLine)
-        painter.setPen(line)
+        painter.setPen(pen(self._look.theme.ink, 1.4 * self._look.scale, style=Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(frame.left, y, frame.rect.right(), y))
         label_mark(self._look, [_("goal")], frame.left, y, frame.rect, gap=4).paint(painter)
 
