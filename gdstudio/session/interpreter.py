@@ -6,6 +6,7 @@ from functools import cache
 
 from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, QTimer
 
+from gdstudio.work.heap import share_one_heap
 from gdstudio.work.turns import take_short_turns
 
 # A few dead objects can hold long lists of numbers, which the collector's own counts do not see.
@@ -43,5 +44,6 @@ def collect_after(heavy: QObject) -> None:
 
 def favour_gui_thread() -> None:
     take_short_turns()
+    share_one_heap()
     gc.disable()  # a Qt object that is collected on a worker thread crashes the program
     QAbstractEventDispatcher.instance().aboutToBlock.connect(_Collector())
