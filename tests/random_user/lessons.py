@@ -78,10 +78,10 @@ def _with_secrets(scene, number):
     )
 
 
-def lesson_of_tasks(dice):
-    """Every kind of task, with models and a slide among them."""
+def lesson_of_tasks(dice, models=2):
+    """Every kind of task, with that many models and a slide among them."""
     scenes = list(parse_lesson(WEEK).scene[1:])
-    scenes += [scene.but(task=dice.choice(_TASKS)) for scene in lesson_of_models(dice).scene[:2]]
+    scenes += [scene.but(task=dice.choice(_TASKS)) for scene in lesson_of_models(dice).scene[:models]]
     scenes.append(Slide.of(title="A slide", notes="Words, and $x^2$.", task=dice.choice((None, _CHOICE))))
     dice.shuffle(scenes)
     return Lesson.of(title="Week", scene=[_with_secrets(scene, number) for number, scene in enumerate(scenes, 1)])

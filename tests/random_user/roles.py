@@ -14,6 +14,7 @@ from gdstudio.lesson.students_copy import students_copy
 from gdstudio.ui.controls.lines_field import LinesField
 from gdstudio.ui.editors.figure_form import FigureForm
 from gdstudio.ui.editors.mark_form import MarkForm
+from gdstudio.ui.editors.model_form import ModelForm
 from gdstudio.ui.editors.picture_form import PictureForm
 from gdstudio.ui.editors.scene_form import PresentationForm, SceneForm
 from gdstudio.ui.editors.scene_list import SceneList
@@ -122,7 +123,8 @@ class Explorer(Role):
 
     def errands(self):
         return {
-            self.change_the_problem: 3,
+            self.change_the_problem: 2,
+            self.change_the_model: 1.5,
             self.type_a_rule: 1.5,
             self.draw_a_schedule: 1,
             self.give_a_command: 1,
@@ -132,6 +134,10 @@ class Explorer(Role):
     def change_the_problem(self):
         self.open_page(_PROBLEM_PAGE)
         self.fill_in(QWidget, 3, name="sidebar")
+
+    def change_the_model(self):
+        self.open_page(_PROBLEM_PAGE)
+        self.fill_in(ModelForm, 2)
 
     def type_a_rule(self):
         self.open_page(_RUNS_PAGE)
@@ -289,7 +295,9 @@ class Lecturer(Role):
 
     def draw(self):
         self._present()
-        self.command("Pen")
+        self.window.views.blank_screen.lift()
+        if (presentation := self.window.views.presentation) and presentation.drawing.tool != "pen":
+            self.command("Pen")
         for _stroke in range(2):
             if picture := self.any(Pane, Mirror):
                 self.hands.press(picture)
@@ -317,10 +325,12 @@ class Marker(Role):
 
     @staticmethod
     def lesson(dice):
-        return lessons.ready_assignment(dice) if dice.random() < 0.25 else lessons.lesson_of_tasks(dice)
+        if dice.random() < 0.25:
+            return lessons.ready_assignment(dice)
+        return lessons.lesson_of_tasks(dice, models=dice.choice((0, 0, 2)))  # a model's variants take long to try
 
     def errands(self):
-        return {self.assign: 0.3, self.mark: 0.7, self.read_the_marks: 4, self.print_variants: 0.3}
+        return {self.assign: 0.6, self.mark: 0.7, self.read_the_marks: 4, self.print_variants: 0.3}
 
     def _close_the_others(self):
         self.switch_view(studying=self.session.studying)

@@ -29,6 +29,7 @@ ACTIONS = 700
 _SECONDS_PER_ACTION = 0.04
 # Of the processor. A sitting that has wandered into a heavy scene ends early.
 _MOST_SECONDS = 20
+_MOST_ROUNDS = 15
 _CHECK_WEIGHT = 0.5
 # The second is QTest's remark on a drag that leaves the window.
 _HARMLESS = "This plugin does not support", "Mouse event at"
@@ -52,13 +53,13 @@ class Sitting:
         # The seconds for which an action kept the window's thread busy, and what it was.
         self.slowest = 0.0, ""
 
-    def run(self, actions=ACTIONS):
-        """Returns an account of the fault, if there was one."""
+    def run(self, actions=ACTIONS, reaching=()):
+        """Returns an account of the fault, if there was one. Errands go on for a while to reach those parts."""
         with ExitStack() as undoing:
             try:
                 self._listen(undoing)
                 self._open(undoing)
-                self._act(actions)
+                self._act(actions, reaching)
             except Exception as error:
                 return self._account(error)
         return self._account(self._complaints[0]) if self._complaints else ""
@@ -120,7 +121,7 @@ class Sitting:
             self._document = self.session.document
             self._first_text = lesson_text(self._document.lesson)
 
-    def _act(self, actions):
+    def _act(self, actions, reaching):
         """Each of the role's errands comes once, so that even a short sitting has them all. Then the dice rule."""
         errands, deadline = self.role.errands(), time.process_time() + _MOST_SECONDS
         for errand in errands:
@@ -128,6 +129,9 @@ class Sitting:
         weights = self.role.weights() | errands | {self._stop_and_check: _CHECK_WEIGHT}
         while self.tally["actions"] < actions and time.process_time() < deadline:
             self.dice.choices(list(weights), list(weights.values()))[0]()
+        for errand in [*errands] * _MOST_ROUNDS:
+            if not all(self.tally[part] for part in reaching):
+                errand()
         self._stop_and_check(undoing=True)
 
     def _after_action(self, seconds):
