@@ -50,6 +50,8 @@ class ThemedPlotItem(pg.PlotItem):  # type: ignore[misc]
         view_box = _ViewBox()
         super().__init__(viewBox=view_box, axisItems={"left": self._left, "bottom": self._bottom}, enableMenu=False)
         self.hideButtons()
+        for side in ("top", "right"):  # though hidden, they would lay out their titles again at each new range
+            self.getAxis(side).enableAutoSIPrefix(False)
         self.layout.setContentsMargins(0, 0, 0, 0)
         self._shown: tuple[Plot, Look, QRectF] | None = None
         self._arranging = False

@@ -114,7 +114,8 @@ def _arrival(track: Track, history: History) -> int | None:
     """The step from which the run has stayed at a stationary point."""
     points = history.points
     near = NEAR * math.dist(points[0], points[-1]) + 1e-12 * math.hypot(*points[-1])
-    if not _newton_step_length(track.objective, points[-1], near) <= near:
+    is_moving = len(points) > 2 and math.dist(points[-2], points[-1]) > 2 * near
+    if is_moving or not _newton_step_length(track.objective, points[-1], near) <= near:
         return None
     away = np.flatnonzero(np.hypot.reduce(np.abs(points - points[-1]), axis=1) > near)
     record = int(away[-1]) + 1 if len(away) else 0
