@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -90,19 +91,18 @@ class TrailFigure(PlotFigure):
     def _placed(self, trail: Trail) -> Trail:
         return Trail(trail.steps, *self.place(*trail.values))
 
-    def _racing_pixels(self, first: int, last: int) -> tuple[Array, Array]:
+    def _racing_pixels(self, steps: Steps) -> tuple[Array, Array]:
         """As [run, step]."""
         trails = [self.trail(run) for run in self.snapshot.racing]
-        steps = np.arange(first, last + 1)
         if all(trail.has_every_step for trail in trails):
             return self.place(*side_by_side(trails, steps))
-        return side_by_side([self._placed(trail.around(first, last)) for trail in trails], steps)
+        return side_by_side([self._placed(trail.around(steps.item(0), steps.item(-1))) for trail in trails], steps)
 
     def _covering(self, first: int, last: int) -> _Stretch:
         """Placing many steps costs hardly more than placing one, so most frames find theirs ready."""
         if not (self._stretch and self._stretch.first <= first and last <= self._stretch.last):
             last = max(last, min(first + _PLACED_AHEAD, self.snapshot.reached))
-            x, y = self._racing_pixels(first, last)
+            x, y = self._racing_pixels(np.arange(first, last + 1))
             inside = bool(segments.inside(x, y, self.bounds).all())
             self._stretch = _Stretch(first, last, x, y, segments.joined(x, y), inside)
         return self._stretch
@@ -165,10 +165,21 @@ class TrailFigure(PlotFigure):
             return
         for run, (line, _dot, _head) in self._styles.items():
             yield from self._sparing(run, self._trail(run, line, first, last, draft))
-        for place, (run, (line, dot, __)) in enumerate(self._styles.items()):
-            if steps := self._dotted(place, first, self.snapshot.last_step(run, last)):
-                x, y = self._pixels_at(run, np.array(steps))
-                yield Stroke(line, np.empty((0, 4)), dot, self._shown(x, y))
+        yield from self._dots(first, last)
+
+    def _dots(self, first: int, last: int) -> Iterator[Stroke]:
+        """All runs' are placed in one go."""
+        ends = [self.snapshot.last_step(run, last) for run in self._styles]
+        dotted = [self._dotted(place, first, end) for place, end in enumerate(ends)]
+        if not any(dotted):
+            return
+        steps = np.array(sorted(chain(*dotted)))
+        x, y = self._racing_pixels(steps)
+        shown = segments.inside(x, y, self.bounds)
+        points = np.stack([x, y], axis=-1)
+        for place, (line, dot, _head) in enumerate(self._styles.values()):
+            own = steps.searchsorted(dotted[place])
+            yield Stroke(line, np.empty((0, 4)), dot, points[place, own[shown[place, own]]])
 
     def _sparing(self, run: int, strokes: Iterable[Stroke]) -> Iterator[Stroke]:
         """A diverging run's leaps from edge to edge are drawn fine, or they would bury the other runs."""
@@ -236,8 +247,8 @@ class TrailFigure(PlotFigure):
         """A trail is thinned to the extremes of this many blocks of records."""
         if not self.against_step:
             return _DRAFT_POINTS // (4 * len(self.snapshot.visible)) if draft else len(trail.steps)
-        # A draft's blocks outlast small changes of size.
-        across = math.ceil(self.frame.width / 128) * 32 if draft else self.frame.width / 1.5
+        # A draft's blocks outlast small changes of size. Each is as wide as its two lines, one up and one down.
+        across = math.ceil(self.frame.width / 120) * 20 if draft else self.frame.width / 1.5
         steps = int(trail.steps[-1] - trail.steps[0]) + 1
         return int(across * steps / self.scene.steps) + 1
 

@@ -24,7 +24,8 @@ from gdstudio.session.interpreter import favour_gui_thread
 from gdstudio.ui.dialogs.table_preview import TablePreview
 from tests.driver import Driver
 from tests.speed.display import Display
-from tests.speed.window import ANSWER_MS, SCENES
+from tests.speed.turns import ANSWER_MS
+from tests.speed.window import SCENES
 from tests.speed.workloads import noisy_rows
 
 TIMED = ("first lesson", "8 × 1,000", "4 × 100,000", "line, 1,000,000 rows", "decay, 100,000 rows")

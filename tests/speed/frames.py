@@ -11,7 +11,7 @@ from tests.speed.workloads import RACES, noisy_valley, saved
 STUDIO = [sys.executable, "-m", "gdstudio", "--size", "1920x1080"]
 PEER = [sys.executable, "-m", "tests.speed.peers"]
 GOALS = {"small": 3, "long": 8, "huge": 50}
-START_GOAL, MEMORY_GOAL = 2.25, 250
+START_GOAL, MEMORY_GOAL = 1.75, 200
 
 
 def main():
@@ -34,7 +34,7 @@ def main():
     print(f"First picture: {ours:.2f} s, {ours / theirs:.2f}× an empty window's {theirs:.2f} s (goal {START_GOAL}×)")
     __, share, memory = watch(STUDIO)
     print(f"Paused: {100 * share:.2f}% of a core, {memory:.0f} MB")
-    return met and ours / theirs <= START_GOAL and share < 0.002
+    return met and ours / theirs <= START_GOAL and share < 0.002 and memory < MEMORY_GOAL
 
 
 if __name__ == "__main__":

@@ -23,9 +23,10 @@ from tests.driver import LEFT, Driver, pump
 from tests.speed.display import application_on_display
 from tests.speed.maps import SCENE as MAPPED
 from tests.speed.peers import BlittedRace
+from tests.speed.turns import ANSWER_MS
 from tests.speed.workloads import fit, noisy_valley, zigzag
 
-ANSWER_MS, DRAG_GOAL, REPEATS = 50, 1.5, 12
+DRAG_GOAL, REPEATS = 1.0, 12
 SCENES = {
     "first lesson": lambda: "schedules",
     "rastrigin": lambda: problem_scene("rastrigin"),

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.methods.optimizers import optimizer_of
-from gdstudio.engine.methods.schedules import SCHEDULES, own_keys
+from gdstudio.engine.methods.schedules import SCHEDULES, WARMUP, own_keys
 from gdstudio.engine.methods.update_rule import compiled, update_rule
 from gdstudio.engine.problems.loss_function import LossFunction, Order
 from gdstudio.engine.problems.objective import Objective
@@ -16,7 +16,7 @@ from gdstudio.engine.run.lanes import Lanes
 from gdstudio.engine.run.loop import Inputs, Stages, Tools, loop_for
 from gdstudio.engine.run.plan import Phase, Plan
 from gdstudio.engine.run.position import Position, Update
-from gdstudio.engine.run.randomness import batch_rows, noise_by_update, noise_rows
+from gdstudio.engine.run.randomness import batch_rows, noise_as_floats, noise_by_update, noise_rows
 from gdstudio.formula.program import Evaluator
 
 
@@ -177,9 +177,11 @@ class Descent:
             return self._each_step(np.hstack(columns) if len(columns) > 1 else columns[0])
 
         momenta = planned(Plan.momenta) if self._plan.cycles_momentum else repeat(0.0)
+        has_ramp = self._on_arrays or self._plan.phase_at(first).schedule.values[WARMUP.name]
+        ramps = planned(Plan.ramps) if has_ramp else repeat(1.0)
         noise = self._noise(first, last) if self._noisy else []
         numbers: Iterable[Numbers] = t[:, 0] + 1 if self._objective.vector else range(first + 1, last + 1)
-        return zip(numbers, planned(Plan.rates), planned(Plan.ramps), momenta, *noise, strict=False)
+        return zip(numbers, planned(Plan.rates), ramps, momenta, *noise, strict=False)
 
     def _each_step(self, values: Array) -> Iterable[Numbers]:
         """The rows of [step, run]; as plain numbers, which are quicker, when all runs share them."""
@@ -196,6 +198,8 @@ class Descent:
         if self._objective.vector:
             strength = self._by_run(plan.noise)
             return [(row * strength for row in noise_by_update(plan.seed, first, last, size))]
+        if not self._cells:
+            return list(noise_as_floats(plan.seed, first, last, size, plan.noise))
         unit = noise_rows(plan.seed, first, last, size)
         return [self._each_step(column[:, None] * plan.noise) for column in unit.T]
 

@@ -41,7 +41,8 @@ class Outline(NamedTuple):
     @classmethod
     def of(cls, losses: Array) -> "Outline":
         """From one run's history, of at least two points."""
-        early, late = np.split(losses, [last_quarter_start(len(losses))])
+        split = last_quarter_start(len(losses))
+        early, late = losses[:split], losses[split:]
         return cls(
             first=losses[0],
             second=losses[1],
@@ -59,6 +60,11 @@ def last_quarter_start(points: int) -> int:
 def starting_size(first: Numbers, second: Numbers) -> Numbers:
     """What growth is measured in. The first change stands in where the first loss happens to be near zero."""
     return np.maximum(np.abs(first), np.abs(second - first))
+
+
+def has_come_down(first: float, last: float) -> bool:
+    """Enough to know that it is not running away, without an outline."""
+    return -FALL * abs(first) <= last - first < 0
 
 
 @np.errstate(all="ignore")

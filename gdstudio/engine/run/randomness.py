@@ -68,6 +68,12 @@ def noise_rows(seed: int, first: int, last: int, size: int) -> Array:
     return rows
 
 
+@lru_cache(maxsize=1)
+def noise_as_floats(seed: int, first: int, last: int, size: int, strength: float) -> list[list[float]]:
+    """[parameter][update]. The runs of a race ask for the same in turn."""
+    return list((noise_rows(seed, first, last, size) * strength).T.tolist())
+
+
 def noise_by_update(seed: int, first: int, last: int, size: int) -> Iterator[Array]:
     """The same rows, drawn a few at a time."""
     at_once = max(1, _DRAWN_AT_ONCE // size)

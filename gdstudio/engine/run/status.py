@@ -7,7 +7,7 @@ import numpy as np
 
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.objective import Objective
-from gdstudio.engine.run.divergence import RISE, Outline, running_away, starting_size
+from gdstudio.engine.run.divergence import RISE, Outline, has_come_down, running_away, starting_size
 from gdstudio.engine.run.history import History
 from gdstudio.engine.run.track import Track
 
@@ -48,7 +48,7 @@ def outcome(track: Track, steps: int) -> Outcome:
 
 
 def _has_run_away(track: Track, losses: Array) -> bool:
-    if len(losses) < 2:
+    if len(losses) < 2 or has_come_down(losses.item(0), losses.item(-1)):
         return False
     outline = Outline.of(losses)
     # Growth is measured in the first update's change, whichever steps are recorded.

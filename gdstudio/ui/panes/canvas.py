@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from gdstudio.figures.figure import Figure, Stroke, covered
@@ -15,6 +15,7 @@ from gdstudio.plotting.segments import length
 _PER_SEGMENT = 1.5
 _PER_PIXEL = 0.05
 _SMOOTH_UP_TO = 4000
+_SMOOTH_IN_DRAG_UP_TO = 1200
 _DRAFT_UP_TO = 12_000
 _SLICE = 2000
 _FEW_STEPS = 64
@@ -39,7 +40,7 @@ class Canvas:
         self._standing_in = False
         self._refining: Iterator[None] | None = None
 
-    def start(self, figure: Figure, step: int, ratio: float) -> None:
+    def start(self, figure: Figure, step: int, ratio: float, *, dragging: bool = False) -> None:
         """Show a new figure at a step, with `ratio` of the screen's pixels to each of its own."""
         self._figure = figure
         self._renew_backdrop(ratio)
@@ -47,7 +48,8 @@ class Canvas:
         self.step = step
         self._refining = None
         strokes = [*figure.underlay(draft=True), *figure.strokes(0, step, draft=True)]
-        self.provisional = self._ink_quickly(self.picture, strokes) or self._standing_in
+        smooth_up_to = _SMOOTH_IN_DRAG_UP_TO if dragging else _SMOOTH_UP_TO
+        self.provisional = self._ink_quickly(self.picture, strokes, smooth_up_to) or self._standing_in
 
     def _clear_ink(self) -> None:
         """In place where possible: a new image for each frame of a drag costs more than the copying."""
@@ -67,7 +69,8 @@ class Canvas:
         # When only a finer result has come, the backdrop so far is likeness enough.
         if not (same_ground and stand_in):
             width, height = (math.ceil(side * ratio) for side in figure.size)
-            self._backdrop = QImage(width, height, QImage.Format.Format_RGB32)
+            if self._backdrop.size() != QSize(width, height):
+                self._backdrop = QImage(width, height, QImage.Format.Format_RGB32)
             self._backdrop.setDevicePixelRatio(ratio)
             self._backdrop.fill(figure.look.theme.paper)
             with QPainter(self._backdrop) as painter:
@@ -77,15 +80,15 @@ class Canvas:
         self._standing_in = stand_in is not None
 
     @staticmethod
-    def _ink_quickly(picture: QImage, strokes: list[Stroke]) -> bool:
+    def _ink_quickly(picture: QImage, strokes: list[Stroke], smooth_up_to: float = _SMOOTH_UP_TO) -> bool:
         """Returns whether anything was given up for speed."""
         cost = sum(map(_cost, strokes)) * picture.devicePixelRatio()
         every = max(1, math.ceil(cost / _DRAFT_UP_TO / 2))
         with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, cost <= _SMOOTH_UP_TO)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, cost <= smooth_up_to)
             for stroke in strokes:
                 stroke.paint(painter, slice(None, None, every))
-        return cost > _SMOOTH_UP_TO or any(stroke.rough for stroke in strokes)
+        return cost > smooth_up_to or any(stroke.rough for stroke in strokes)
 
     def go_to(self, step: int) -> list[QRectF]:
         """Ink on to a later step. Returns the rectangles that changed."""

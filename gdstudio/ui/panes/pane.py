@@ -289,7 +289,7 @@ class Pane(pg.GraphicsView, Generic[Shown_co]):  # type: ignore[misc]
         figure = self.figure
         if self._stale or ratio != self._canvas.picture.devicePixelRatio():
             self.session.take_right_of_way()
-            self._canvas.start(figure, int(self.session.position), ratio)
+            self._canvas.start(figure, int(self.session.position), ratio, dragging=self.session.dragging)
             self._renew_marks()
             self._stale = False
             self._rest()
