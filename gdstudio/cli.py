@@ -9,8 +9,8 @@ import sys
 from collections.abc import Sequence
 
 from gdstudio import __version__
-from gdstudio.commands.arguments import printable
 from gdstudio.commands.parser_words import translate_argparse
+from gdstudio.commands.terminal import warn
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import LANGUAGES, N_, _, set_language, system_language
 
@@ -63,7 +63,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    # The largest matrix here is 3 × 3; OpenBLAS's idle threads would only spin and take memory.
+    # The matrices here are small, so OpenBLAS's idle threads would only spin and take memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -74,18 +74,14 @@ def main(words: Sequence[str] | None = None) -> int:
         if sys.stdout:
             sys.stdout.flush()
     except InputError as error:
-        print(f"gdstudio: {printable(str(error))}", file=sys.stderr)
+        warn(str(error))
         return 2
     except OSError as error:  # files report their own faults; this is the output's reader gone, or its disk full
         if not (_is_closed_pipe(error) or error.errno == errno.ENOSPC):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno == errno.ENOSPC:
-            print(
-                "gdstudio:",
-                _("Cannot write {path}: {cause}").format(path="stdout", cause=error.strerror),
-                file=sys.stderr,
-            )
+            warn(_("Cannot write {path}: {cause}").format(path="stdout", cause=error.strerror))
             return 2
     except KeyboardInterrupt:
         return 130

@@ -87,7 +87,7 @@ def test_a_wait_for_the_interpreter_is_short_and_never_rounds_to_nothing():
 def test_a_command_draws_with_the_systems_fonts():
     code = """
 from PySide6.QtGui import QFontDatabase
-from gdstudio.commands.export import start_drawing
+from gdstudio.commands.drawing import start_drawing
 start_drawing()
 print(len(QFontDatabase.families()))
 """

@@ -2,10 +2,10 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from gdstudio.commands.terminal import warn
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.notation import set_rate_symbol
@@ -71,7 +71,7 @@ def chosen_scene(
     if scene.is_slide and not any_kind:
         raise InputError(_slide_refusal(lesson, arguments.scene))
     if scene.problem.notice:
-        print(f"gdstudio: {printable(scene.problem.notice)}", file=sys.stderr)
+        warn(scene.problem.notice)
     return lesson, scene
 
 
@@ -82,8 +82,3 @@ def _slide_refusal(lesson: "Lesson", number: int) -> str:
         return text
     following = next((each for each in races if each > number), races[0])
     return text + " " + _("Try --scene {number}.").format(number=following)
-
-
-def printable(text: str) -> str:
-    """A stranger's text must not send control codes to the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,13 +1,12 @@
 """`gdstudio assign`"""
 
 import argparse
-import sys
 from pathlib import Path
 
 from gdstudio.analysis.tasks.variant_trials import ready_words, trying_variants
 from gdstudio.api import load
-from gdstudio.commands.arguments import printable
 from gdstudio.commands.progress import with_progress
+from gdstudio.commands.terminal import printable, warn
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.copy_file import check_copy_path, writing_copy
@@ -28,7 +27,7 @@ def execute(arguments: argparse.Namespace) -> None:
     check_copy_path(arguments.out)
     findings = with_progress(trying_variants(lesson))
     for objection in (*findings.objections, *findings.cautions):
-        print(f"gdstudio: {printable(objection.words)}", file=sys.stderr)
+        warn(objection.words)
     if findings.objections and not arguments.anyway:
         raise InputError(_("Nothing was written. Mend the lesson, or add --anyway."))
     with_progress(writing_copy(lesson, arguments.out))

@@ -1,17 +1,16 @@
 """`gdstudio export`"""
 
 import argparse
-import os
 from pathlib import Path
 from typing import get_args
 
 from gdstudio.commands.arguments import add_lesson, add_step_and_size, add_student, check_range, chosen_scene
+from gdstudio.commands.drawing import start_drawing
 from gdstudio.commands.progress import with_progress
 from gdstudio.common.i18n import _
 from gdstudio.export.request import TEXTS, Handout, ScriptLibrary, Shot
 from gdstudio.export.writing import check_suffix, exporting
 from gdstudio.lesson.view import PaneName
-from gdstudio.ui.window.system_libraries import require_display_libraries
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,11 +44,3 @@ def execute(arguments: argparse.Namespace) -> None:
     student = (arguments.student or "").strip()
     request = Handout(lesson, not arguments.no_answers, arguments.theme, student) if handout else shot
     with_progress(exporting(request, arguments.out))
-
-
-def start_drawing() -> None:
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    require_display_libraries()
-    from gdstudio.export.headless import ensure_application
-
-    ensure_application()

@@ -10,7 +10,7 @@ import numpy as np
 from gdstudio.analysis.maps.outcomes import OutcomeMap, map_request, outcome_map
 from gdstudio.analysis.maps.request import CELLS, NO_MAP_OF_STARTS
 from gdstudio.commands.arguments import add_lesson, check_range, chosen_scene
-from gdstudio.commands.export import start_drawing
+from gdstudio.commands.drawing import start_drawing
 from gdstudio.commands.progress import with_progress
 from gdstudio.common.errors import InputError
 from gdstudio.common.files import replacing

@@ -8,7 +8,9 @@ from pathlib import Path
 from gdstudio.analysis.marking.marking import marking
 from gdstudio.analysis.marking.marks import Marks
 from gdstudio.commands.arguments import add_format
+from gdstudio.commands.drawing import start_drawing
 from gdstudio.commands.progress import with_progress
+from gdstudio.commands.terminal import warn
 from gdstudio.common.i18n import _
 from gdstudio.common.notation import set_rate_symbol
 from gdstudio.export.marks.gradebook import write_marks
@@ -39,7 +41,7 @@ def execute(arguments: argparse.Namespace) -> None:
     else:
         _print_table(marks)
     if marks.passed_over:
-        print("gdstudio:", passed_over_text(marks, _MOST_NAMED), file=sys.stderr)
+        warn(passed_over_text(marks, _MOST_NAMED))
     if arguments.feedback:
         _write_feedback(marks, arguments.feedback)
 
@@ -54,7 +56,6 @@ def _print_table(marks: Marks) -> None:
 
 
 def _write_feedback(marks: Marks, folder: Path) -> None:
-    from gdstudio.commands.export import start_drawing
 
     start_drawing()
     from gdstudio.export.marks.feedback import writing_feedback

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gdstudio.analysis.marking.marking import check_markable
 from gdstudio.api import load
-from gdstudio.commands.export import start_drawing
+from gdstudio.commands.drawing import start_drawing
 from gdstudio.commands.progress import with_progress
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _

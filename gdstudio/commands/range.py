@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from gdstudio.analysis.range_test.curve import SMOOTHING, RangeCurve, range_curve, suggested_rate
 from gdstudio.analysis.range_test.scenes import sweep_scene
 from gdstudio.commands.arguments import add_format, add_lesson, check_range, chosen_scene
+from gdstudio.commands.drawing import start_drawing
 from gdstudio.commands.progress import with_progress
 from gdstudio.common.i18n import N_, _
 from gdstudio.export.request import ANIMATIONS, PICTURES, Shot
@@ -52,8 +53,6 @@ def execute(arguments: argparse.Namespace) -> None:
     else:
         _print_table(test, curve, findings)
     if arguments.out:
-        from gdstudio.commands.export import start_drawing
-
         start_drawing()
         with_progress(exporting(Shot(test, ("range_test",)), arguments.out))
 

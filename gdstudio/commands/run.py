@@ -6,7 +6,8 @@ import sys
 from pydantic_core import to_json
 
 from gdstudio import api
-from gdstudio.commands.arguments import add_format, add_lesson, add_student, chosen_scene, printable
+from gdstudio.commands.arguments import add_format, add_lesson, add_student, chosen_scene
+from gdstudio.commands.terminal import printable
 from gdstudio.common.i18n import N_, _
 from gdstudio.export.history import leaving_rates, write_csv
 from gdstudio.lesson.limits import MAX_TYPED_PARAMETERS

@@ -8,8 +8,9 @@ import sys
 from pydantic_core import to_json
 
 from gdstudio.analysis.tuning import POINTLESS, Tuning, tune
-from gdstudio.commands.arguments import add_format, add_lesson, chosen_scene, printable
+from gdstudio.commands.arguments import add_format, add_lesson, chosen_scene
 from gdstudio.commands.progress import with_progress
+from gdstudio.commands.terminal import printable
 from gdstudio.common.i18n import _
 from gdstudio.export.history import spreadsheet_text
 from gdstudio.lesson.model import Scene

@@ -32,6 +32,13 @@ def remove(path: Path) -> None:
             patiently(path.unlink)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(_("Cannot write {path}: {cause}").format(path=folder, cause=error.strerror)) from None
+
+
 def _flush(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())

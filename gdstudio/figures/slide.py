@@ -5,12 +5,10 @@ from functools import cached_property, lru_cache
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
     QColor,
     QImage,
     QPaintEngine,
     QPainter,
-    QPalette,
     QTextDocument,
     QTextOption,
 )
@@ -21,6 +19,8 @@ from gdstudio.lesson.picture import Picture, opened_image
 from gdstudio.lesson.slide import Slide
 from gdstudio.lesson.values import one_line
 from gdstudio.plotting.look import Look
+from gdstudio.plotting.painting import saved
+from gdstudio.plotting.typesetting.documents import paint_document
 from gdstudio.plotting.typesetting.prose import Passage, Prose
 from gdstudio.plotting.typesetting.slide_style import style_for_slide
 
@@ -72,13 +72,10 @@ class _Block:
         return size.width() <= width + 1 and size.height() * self._scale <= room.height()
 
     def paint(self, painter: QPainter, left: float, top: float) -> None:
-        context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(QPalette.ColorRole.Text, QColor(self._color))
-        painter.save()
-        painter.translate(left, top)
-        painter.scale(self._scale, self._scale)
-        self._document.documentLayout().draw(painter, context)
-        painter.restore()
+        with saved(painter):
+            painter.translate(left, top)
+            painter.scale(self._scale, self._scale)
+            paint_document(painter, self._document, self._color)
 
 
 class SlideLayout:

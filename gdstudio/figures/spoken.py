@@ -59,7 +59,7 @@ class _Narrator:
         return sentences
 
     def _step_of(self, run: int) -> int:
-        return self._snapshot.last_step(run, self._snapshot.shown_step(run, self._step))
+        return self._snapshot.last_shown_step(run, self._step)
 
     def _loss(self, run: int, step: int) -> str:
         return loss_text(self._snapshot.reading(run, step).loss, self._snapshot.reading(run, 0).loss)

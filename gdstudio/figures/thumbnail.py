@@ -1,11 +1,11 @@
 """A small picture of a scene, without axes or words."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 
 from gdstudio.figures.catalogue import figure_class
 from gdstudio.figures.data.thumbnail import fit_thumbnail
-from gdstudio.figures.inset import with_plot_size
+from gdstudio.figures.inset import plot_image
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
 from gdstudio.session.snapshot import Snapshot
@@ -23,8 +23,4 @@ def thumbnail(snapshot: Snapshot, look: Look, size: QSize, *, fit: bool) -> QIma
     scene = snapshot.scene
     if fit:
         return fit_thumbnail(snapshot, look, size.width(), size.height())
-    figure = with_plot_size(figure_class("contour", scene), snapshot, look, size.width(), size.height())
-    image = QImage(QSize(*figure.size), QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        figure.paint(painter, scene.steps)
-    return image.copy(figure.frame.rect.toRect())
+    return plot_image(figure_class("contour", scene), snapshot, look, size.width(), size.height())

@@ -167,6 +167,11 @@ class Scene(Part):
             keys.pop("steps", None)
         return keys
 
+    @property
+    def asks(self) -> bool:
+        """Whether it has a question or a task, whose answer waits for the reveal."""
+        return bool(self.question or self.task)
+
     def require_race(self) -> None:
         if self.is_slide:
             raise InputError(_("This scene is a slide, so it has nothing to run."))

@@ -189,10 +189,15 @@ class ProblemKeys(Part):
         return Network((features, *self.network.hidden, outputs), self.network.activation)
 
     @property
+    def penalized_parameters(self) -> tuple[str, ...]:
+        """Of a typed problem."""
+        return self.parameters if self.penalized is None else self.penalized
+
+    @property
     def penalty(self) -> Penalty:
         if self.network:
             return Penalty(self.l1, self.l2, self.architecture.is_weight)
-        covered = self.parameters if self.penalized is None else self.penalized
+        covered = self.penalized_parameters
         return Penalty(self.l1, self.l2, np.array([name in covered for name in self.parameters]))
 
     def prepared_data(self) -> Dataset:

@@ -94,7 +94,7 @@ def with_all_numbers_asked(scene: Scene) -> Scene:
     if not unsaid:
         return scene
     line = _("Your numbers: {numbers}").format(numbers=numbers_text(scene, unsaid))
-    key = "question" if scene.question or scene.task else "notes"
+    key = "question" if scene.asks else "notes"
     versions = [(code, f"{words}\n\n{line}".lstrip()) for code, words in scene.words[key].versions]
     return scene.but(**{key: Text(tuple(versions))})
 

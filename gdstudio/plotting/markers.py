@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from gdstudio.plotting.look import pen
+from gdstudio.plotting.painting import clear_image
 
 _PIXEL_DEVICES = (QImage, QWidget)
 
@@ -97,10 +98,7 @@ def paint_markers(painter: QPainter, groups: Iterable[tuple[Marker, Iterable[Seq
 
 @lru_cache(maxsize=1024)
 def _sprite(marker: Marker, ratio: float) -> QImage:
-    side = math.ceil(2 * marker.reach * ratio)
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.transparent)
+    image = clear_image(2 * marker.reach, 2 * marker.reach, ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         marker.draw(painter, marker.reach, marker.reach)

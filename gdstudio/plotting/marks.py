@@ -1,6 +1,7 @@
 """Things drawn over the ink that change from frame to frame. Each knows the rectangle that it covers."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +72,11 @@ def line_marks(segments: Array | Sequence[Sequence[float]], line: QPen, within: 
         draw_segments(painter, shown)
 
     return [Mark(bounds(shown, line.widthF() + 1), paint)] if len(shown) else []
+
+
+def farthest(places: Iterable[tuple[float, float]], busy: Sequence[Sequence[float]]) -> tuple[float, float]:
+    """The place for a card that keeps furthest from all the busy pixels."""
+    return max(places, key=lambda place: min(math.dist(place, pixel) for pixel in busy))
 
 
 def label_mark(look: Look, lines: Sequence[str], x: float, y: float, within: QRectF, gap: float = 14) -> Mark:

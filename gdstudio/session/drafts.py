@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gdstudio.common.errors import InputError
-from gdstudio.common.i18n import _
+from gdstudio.common.files import make_folder
 from gdstudio.lesson.hand_in import HAND_IN_SUFFIX, HandIn, read_hand_in, write_hand_in
 from gdstudio.lesson.limits import MAX_NAME
 from gdstudio.lesson.model import Lesson
@@ -62,10 +62,7 @@ class Drafts:
             self._write(hand_in, self._path(hand_in.student, _HANDED_IN))
 
     def _write(self, hand_in: HandIn, path: Path) -> None:
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(_("Cannot write {path}: {cause}").format(path=path, cause=error.strerror)) from None
+        make_folder(self._folder)
         write_hand_in(hand_in, path)
 
     def similar_ids(self, student: str) -> list[str]:

@@ -10,7 +10,7 @@ Move: TypeAlias = Literal["play", "finish", "reveal", "turn", "rest"]
 
 
 def has_reveal(scene: Scene) -> bool:
-    return bool(scene.question or scene.task or scene.answer)
+    return scene.asks or bool(scene.answer)
 
 
 def reveal(session: Session) -> None:

@@ -140,7 +140,7 @@ class Session(QObject):
 
     @property
     def concealed(self) -> bool:
-        return self.sealed or (bool(self.scene.question or self.scene.task) and not self.revealed)
+        return self.sealed or (self.scene.asks and not self.revealed)
 
     @property
     def position(self) -> float:

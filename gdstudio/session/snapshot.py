@@ -273,6 +273,9 @@ class Snapshot:
         last = self._timeline.tick(run, track.last) if track.ending else self.scene.steps
         return min(step, self.reached, last)
 
+    def last_shown_step(self, run: int, step: int) -> int:
+        return self.last_step(run, self.shown_step(run, step))
+
     @property
     def withholds_readings(self) -> bool:
         """In homework, even the loss at the start or under the pointer may be what is asked for."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from gdstudio.export.handout.pages import Piece, paginate, set_out
 from gdstudio.export.handout.typesetter import TEXT_AREA, Typesetter
 from gdstudio.export.pictures.formats import pdf_file
-from gdstudio.export.pictures.sheet import saved
+from gdstudio.plotting.painting import saved
 from gdstudio.work.progress import Progress, Work, stage
 
 _SECTION_GAP = 24

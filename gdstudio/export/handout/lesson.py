@@ -41,7 +41,7 @@ def lesson_booklet(typesetter: Typesetter, handout: Handout) -> Booklet:
 
 def _section(typesetter: Typesetter, handout: Handout, number: int, scene: Scene) -> list[Piece]:
     answers = handout.answers and not handout.lesson.assignment
-    hidden = bool(scene.question or scene.task) and not answers
+    hidden = scene.asks and not answers
     explanation = f"{printed_solution(scene)}\n\n{scene.answer}" if answers else ""
     theme = typesetter.theme
     return [

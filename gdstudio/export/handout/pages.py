@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextDocument
 
+from gdstudio.plotting.typesetting.documents import blocks
 from gdstudio.work.progress import Work
 
 
@@ -52,12 +53,10 @@ def strips(document: QTextDocument, tallest: float) -> list[tuple[float, float]]
     layout = document.documentLayout()
     end = document.size().height()
     tops = set()
-    block = document.begin()
-    while block.isValid():
+    for block in blocks(document):
         lines = block.layout()
         top = layout.blockBoundingRect(block).top()
         tops |= {top + lines.lineAt(index).y() for index in range(lines.lineCount())}
-        block = block.next()
     parts = []
     start = 0.0
     last = 0.0

@@ -87,7 +87,8 @@ def _problem(problem: Problem) -> Iterator[str]:
 
 def _equation(problem: Problem) -> str:
     if len(problem.text) > _LONGEST_TYPESET:
-        side = "L" if problem.model is None else "logit p" if problem.loss == "log_loss" else "ŷ"
+        output = "logit p" if problem.loss == "log_loss" else "ŷ"
+        side = "L" if problem.model is None else output
         return f"{side} = {literal(' '.join(problem.text.split()))}"
     if problem.model is None:
         side = "L(" + ", ".join(map(name_latex, problem.parameters)) + ")"
@@ -126,7 +127,7 @@ def _penalty(problem: Problem) -> Iterator[str]:
     penalty = " + ".join(f"{_number(factor)}·{total}" for factor, total in terms if factor)
     if not penalty:
         return
-    names = problem.parameters if problem.penalized is None else problem.penalized
+    names = problem.penalized_parameters
     covered = _("the weights") if problem.network else literal(", ".join(map(name_text, names)))
     yield _("The loss also has the penalty {penalty}, over {covered}.").format(penalty=penalty, covered=covered)
 

@@ -4,25 +4,23 @@ from functools import partial
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
     QColor,
-    QFont,
     QPainter,
-    QPalette,
-    QTextCursor,
     QTextDocument,
     QTextFormat,
 )
 
 from gdstudio.common.i18n import _
 from gdstudio.export.handout.pages import Piece, strips
-from gdstudio.export.pictures.sheet import Sheet, saved
+from gdstudio.export.pictures.sheet import Sheet
 from gdstudio.export.request import Shot
 from gdstudio.figures.scene_words import scene_passage
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.values import one_line
 from gdstudio.plotting.look import THEMES, Look, pen
+from gdstudio.plotting.painting import saved
 from gdstudio.plotting.text import draw_text, elided, text_width
+from gdstudio.plotting.typesetting.documents import lighten, paint_document, pieces
 from gdstudio.plotting.typesetting.prose import Prose
 from gdstudio.work.progress import Work
 
@@ -38,19 +36,12 @@ _FORMULA_SHARPNESS = 5  # dots to a pixel
 
 
 def _fit_for_print(document: QTextDocument) -> None:
-    """A link would be live in the PDF, and bold type heavier than the bundled face would be smeared from it."""
-    block = document.begin()
-    while block.isValid():
-        for part in block.textFormats():
-            style = part.format
-            for key in ("IsAnchor", "AnchorHref", "ForegroundBrush"):
-                style.clearProperty(QTextFormat.Property[key])
-            style.setFontWeight(min(style.fontWeight(), QFont.Weight.DemiBold))
-            cursor = QTextCursor(document)
-            cursor.setPosition(block.position() + part.start)
-            cursor.setPosition(cursor.position() + part.length, QTextCursor.MoveMode.KeepAnchor)
-            cursor.setCharFormat(style)
-        block = block.next()
+    """A link would be live in the PDF."""
+    for cursor, style in pieces(document):
+        for key in ("IsAnchor", "AnchorHref", "ForegroundBrush"):
+            style.clearProperty(QTextFormat.Property[key])
+        cursor.setCharFormat(style)
+    lighten(document)
 
 
 class Typesetter:
@@ -155,13 +146,10 @@ class Typesetter:
     def _paint_text(
         self, painter: QPainter, document: QTextDocument, left: float, top: float, strip: tuple[float, float]
     ) -> None:
-        context = QAbstractTextDocumentLayout.PaintContext()
-        context.clip = QRectF(0, strip[0], document.textWidth(), strip[1] - strip[0])
-        context.palette.setColor(QPalette.ColorRole.Text, QColor(self.theme.ink))
+        part = QRectF(0, strip[0], document.textWidth(), strip[1] - strip[0])
         with saved(painter):
             painter.translate(left, top - strip[0])
-            painter.setClipRect(context.clip)
-            document.documentLayout().draw(painter, context)
+            paint_document(painter, document, self.theme.ink, part)
 
     def _paint_figure(self, shot: Shot, painter: QPainter, rect: QRectF) -> Work[None]:
         sheet = Sheet(shot, (round(rect.width()), round(rect.height())), magnification=_FIGURE_MAGNIFICATION)

@@ -7,7 +7,7 @@ from gdstudio.analysis.marking.judging import tried_scene
 from gdstudio.analysis.marking.marks import Mark, Marks, Row
 from gdstudio.analysis.tasks.checking import task_of
 from gdstudio.common.errors import InputError
-from gdstudio.common.files import replacing
+from gdstudio.common.files import make_folder, replacing
 from gdstudio.common.i18n import _
 from gdstudio.export.handout.layout import Booklet, write_booklets
 from gdstudio.export.handout.lesson import printed_title
@@ -32,10 +32,7 @@ def writing_feedback(marks: Marks, folder: Path) -> Work[Path]:
     rows = marks.marked
     if not rows:
         raise InputError(_("No hand-in was marked, so there is no feedback."))
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(_("Cannot write {path}: {cause}").format(path=folder, cause=error.strerror)) from None
+    make_folder(folder)
     ensure_application()
     typesetter = Typesetter()
     title = printed_title(marks.lesson)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -22,6 +21,7 @@ from gdstudio.figures.tables.legend import legend_height
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import THEMES, Look, pen
 from gdstudio.plotting.marks import Mark
+from gdstudio.plotting.painting import saved
 from gdstudio.plotting.text import draw_text, text_width
 from gdstudio.session.snapshot import Snapshot
 from gdstudio.work.progress import Work, stage
@@ -261,12 +261,3 @@ class Sheet:
 
     def image(self, step: int) -> QImage:
         return self.finished_image(self.inked_image(step), step)
-
-
-@contextmanager
-def saved(painter: QPainter) -> Iterator[None]:
-    painter.save()
-    try:
-        yield
-    finally:
-        painter.restore()

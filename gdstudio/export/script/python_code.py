@@ -94,7 +94,8 @@ def expressions(
     lines: list[str] = []
     for node in walk(outputs):
         piece = _piece(node, [pieces[arg] for arg in node.args], library, spellings)
-        limit = _REPEATED if uses[node] > 1 else np.inf if node in roots else _LONG
+        longest = np.inf if node in roots else _LONG
+        limit = _REPEATED if uses[node] > 1 else longest
         if node in named or len(piece.text) > limit:
             variable = named.get(node, f"part{len(lines) + 1}")
             lines.append(f"{variable} = {piece.text}")

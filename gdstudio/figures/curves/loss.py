@@ -13,10 +13,10 @@ from gdstudio.common.i18n import _, ngettext
 from gdstudio.common.types import Array, Numbers
 from gdstudio.engine.problems.objective import VALIDATION_LOSSES
 from gdstudio.figures.axis_titles import loss_title
+from gdstudio.figures.curves.bands import paint_band, paint_median
 from gdstudio.figures.curves.key import Entry
 from gdstudio.figures.curves.validated import ValidatedFigure
 from gdstudio.figures.figure import Computation, Stroke
-from gdstudio.figures.landscape.bands import paint_band, paint_median
 from gdstudio.figures.run_style import run_color
 from gdstudio.figures.trail_points import Trail
 from gdstudio.lesson.annotation import Annotation

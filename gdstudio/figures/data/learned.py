@@ -61,7 +61,7 @@ class LearnedFigure(PlotFigure):
     def record_of(self, run: int, step: int) -> int:
         """The record of the run that is shown at a step."""
         snapshot = self.snapshot
-        return snapshot.history(run).record_at(snapshot.last_step(run, snapshot.shown_step(run, step)))
+        return snapshot.history(run).record_at(snapshot.last_shown_step(run, step))
 
     def point_of(self, run: int, step: int) -> Array:
         return np.asarray(self.snapshot.history(run).points[self.record_of(run, step)])

@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
 from gdstudio.common.i18n import _
@@ -17,6 +17,7 @@ from gdstudio.figures.data.row_style import class_marker
 from gdstudio.figures.run_style import run_color
 from gdstudio.plotting.markers import Marker, paint_markers
 from gdstudio.plotting.marks import Mark
+from gdstudio.plotting.painting import clear_image
 
 # More would hide the predictions under them.
 _MOST_ROWS = 2000
@@ -90,11 +91,7 @@ class ScatterFigure(PanelFigure):
     def _row_image(self, ratio: float) -> QImage:
         """The rows on clear ground, which all panels share."""
         if ratio not in self._row_images:
-            width = math.ceil(self.panel.width * ratio)
-            height = math.ceil(self.panel.height * ratio)
-            image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-            image.setDevicePixelRatio(ratio)
-            image.fill(Qt.GlobalColor.transparent)
+            image = clear_image(self.panel.width, self.panel.height, ratio)
             with QPainter(image) as painter:
                 self._paint_rows(painter)
             self._row_images[ratio] = image

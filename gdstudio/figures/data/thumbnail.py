@@ -1,11 +1,10 @@
 """A problem's data and its selected run's last prediction, without axes or words."""
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
 from gdstudio.figures.data.kinds import fit_class
 from gdstudio.figures.data.panels import PanelFigure
-from gdstudio.figures.inset import with_plot_size
+from gdstudio.figures.inset import plot_image
 from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import Look
 from gdstudio.session.snapshot import Snapshot
@@ -15,11 +14,7 @@ def fit_thumbnail(snapshot: Snapshot, look: Look, width: int, height: int) -> QI
     scene = snapshot.scene
     kind = fit_class(scene)
     if not issubclass(kind, PanelFigure):
-        curves = with_plot_size(kind, snapshot, look, width, height)
-        image = QImage(QSize(*curves.size), QImage.Format.Format_RGB32)
-        with QPainter(image) as painter:
-            curves.paint(painter, scene.steps)
-        return image.copy(curves.frame.rect.toRect())
+        return plot_image(kind, snapshot, look, width, height)
     axes = kind(snapshot, look, (width, height)).axes(width, height)
     figure = kind(snapshot, look, (width, height), frame=Frame(0, 0, width, height, *axes))
     image = QImage(width, height, QImage.Format.Format_RGB32)

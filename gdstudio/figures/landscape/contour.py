@@ -14,13 +14,14 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
 
 from gdstudio.common.types import Array
+from gdstudio.engine.problems.likeness import Ranges
 from gdstudio.figures.axis_titles import loss_title
 from gdstudio.figures.figure import Computation
 from gdstudio.figures.landscape.levels import LEVEL_CELLS
 from gdstudio.figures.landscape.line_labels import LineLabel, LineLabels
 from gdstudio.figures.landscape.plane import PlaneFigure
 from gdstudio.figures.landscape.probe import Sounding
-from gdstudio.figures.landscape.relief import Grid, Ranges, Survey
+from gdstudio.figures.landscape.relief import Grid, Survey
 from gdstudio.plotting.colour_bar import BAR_MARGIN, level_labels, paint_colour_bar
 from gdstudio.plotting.frame import Axis, Frame, Plot
 from gdstudio.plotting.look import pen

@@ -1,6 +1,5 @@
 """The layers that a scene asks for on its contour view."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,7 +19,7 @@ from gdstudio.figures.landscape.plane import PlaneFigure
 from gdstudio.figures.landscape.pushes import pushes, step_marks
 from gdstudio.figures.landscape.relief import QUICK_ROWS, Survey
 from gdstudio.lesson.limits import MAX_SUMMED_ROWS
-from gdstudio.plotting.marks import Mark, label_mark
+from gdstudio.plotting.marks import Mark, farthest, label_mark
 from gdstudio.work.progress import Progress, Work, stage
 
 _RECENT_STEPS = 8
@@ -79,7 +78,7 @@ def _free_corner(figure: PlaneFigure) -> tuple[float, float]:
     rect = figure.frame.rect
     busy = [figure.start_pixel, *(figure.pixel_at(*lowest) for lowest in figure.snapshot.landscape.minima[:1])]
     corners = (rect.right(), rect.top()), (rect.left(), rect.top())
-    return max(corners, key=lambda corner: min(math.dist(corner, place) for place in busy))
+    return farthest(corners, busy)
 
 
 def _busy_pixels(figure: PlaneFigure, step: int) -> Array:

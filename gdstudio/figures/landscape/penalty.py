@@ -1,7 +1,6 @@
 """The L1 diamond or L2 circle over the unpenalized contours, and the solution's path as the penalty grows."""
 
 import copy
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -30,7 +29,7 @@ from gdstudio.lesson.model import Scene
 from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import Look, pen, shade
 from gdstudio.plotting.markers import Marker
-from gdstudio.plotting.marks import Mark, label_mark
+from gdstudio.plotting.marks import Mark, farthest, label_mark
 from gdstudio.plotting.segments import clipped, draw_segments, joined
 from gdstudio.plotting.text import name_text
 from gdstudio.session.snapshot import Snapshot
@@ -186,6 +185,6 @@ class PenaltyFigure(ContourFigure):
         # The curvature's caption takes an upper corner, and the pane's hint the lowest line.
         y = rect.bottom() - self.look.px(30) if "curvature" in self.layers else rect.top()
         corners = (rect.right(), y), (rect.left(), y)
-        corner = max(corners, key=lambda corner: min(math.dist(corner, place) for place in busy))
+        corner = farthest(corners, busy)
         caption = label_mark(self.look, self.caption, *corner, rect, gap=8)
         return [caption, *super()._marks(position, passing=passing)]

@@ -1,6 +1,7 @@
 """What the landscape tells of the place under the pointer: its height and its gradient."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -41,12 +42,16 @@ class Sounding:
         loss, *gradient = field.on_floats(Order.SLOPE)(x, y)
         return float(loss), [float(slope) for slope in gradient[: len(self._place)]]
 
-    def lines(self, measured: tuple[float, list[float]] | None) -> list[str]:
+    @cached_property
+    def _shown(self) -> tuple[float, list[float]] | None:
+        return self._figure.snapshot.answer(self._measured)
+
+    def read(self) -> list[str]:
         named = zip(self._figure.axis_names, self._place, strict=False)
         lines = [listed(f"{name} = {reading_text(value)}" for name, value in named)]
-        if measured is None:
+        if self._shown is None:
             return lines
-        loss, gradient = measured
+        loss, gradient = self._shown
         if not math.isfinite(loss):
             return [*lines, _("The loss is not defined here.")]
         title = loss_title(self._figure.scene)
@@ -55,14 +60,10 @@ class Sounding:
         wording = _("slope = {slopes}") if self._is_curve else _("gradient = ({slopes})")
         return [*lines, f"{title} = {reading_text(loss)}", wording.format(slopes=listed(map(reading_text, gradient)))]
 
-    def read(self) -> list[str]:
-        return self.lines(self._figure.snapshot.answer(self._measured))
-
     def marks(self, pointer: tuple[float, float]) -> list[Mark]:
         figure = self._figure
-        measured = figure.snapshot.answer(self._measured)
-        shapes = self._shapes(*measured, pointer) if measured else []
-        label = label_mark(figure.look, self.lines(measured), *pointer, figure.rect, _GAP)
+        shapes = self._shapes(*self._shown, pointer) if self._shown else []
+        label = label_mark(figure.look, self.read(), *pointer, figure.rect, _GAP)
         # The arrow lies on top, as it may point into the card.
         return [label, *shapes]
 

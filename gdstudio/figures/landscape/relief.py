@@ -20,7 +20,6 @@ from gdstudio.work.remembering import remembered
 if TYPE_CHECKING:
     from gdstudio.figures.landscape.gradient_field import Slopes
 
-__all__ = ["QUICK_ROWS", "TALLEST", "Grid", "Ranges", "Relief", "Survey", "quick_relief", "surveying"]
 
 # A picture that is drawn within a frame reads no more.
 QUICK_ROWS = 400

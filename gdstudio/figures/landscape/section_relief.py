@@ -11,10 +11,10 @@ import numpy as np
 
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.fields import Field
-from gdstudio.engine.problems.likeness import sampling
+from gdstudio.engine.problems.likeness import Ranges, sampling
 from gdstudio.engine.problems.loss_function import Order
 from gdstudio.figures.landscape.levels import LEVEL_CELLS
-from gdstudio.figures.landscape.relief import Grid, Ranges, Relief, Survey, relief_of
+from gdstudio.figures.landscape.relief import Grid, Relief, Survey, relief_of
 from gdstudio.figures.landscape.relief_infill import filling_in, halvable, halved
 from gdstudio.work.progress import Progress, Work, stage
 from gdstudio.work.remembering import remembered

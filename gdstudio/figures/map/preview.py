@@ -24,7 +24,7 @@ from gdstudio.plotting import segments
 from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import pen
 from gdstudio.plotting.markers import Marker
-from gdstudio.plotting.marks import Mark, label_mark, marker_mark, ring_mark
+from gdstudio.plotting.marks import Mark, farthest, label_mark, marker_mark, ring_mark
 from gdstudio.plotting.text import name_text
 
 _TRAIL_BLOCKS = 150  # a longer trail is thinned to the extremes of this many stretches
@@ -49,7 +49,7 @@ class MapPreview:
             # The numbers keep to a corner, out of the trail's way.
             ends = (x, y), figure.pixels_of(*self._path(track)[:, -1])
             corners = [(across, down) for across in (plot.left(), plot.right()) for down in (plot.top(), plot.bottom())]
-            corner = max(corners, key=lambda corner: min(math.dist(corner, end) for end in ends))
+            corner = farthest(corners, ends)
             return [*self._trail(track, figure.frame), *marks, label_mark(look, words, *corner, plot, gap=8)]
         inset = self._inset(track, pointer) if figure.scene.problem.has_surface else []
         return [*marks, *inset, label_mark(look, words, pointer.x(), pointer.y(), figure.rect)]

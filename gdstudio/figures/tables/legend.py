@@ -127,7 +127,7 @@ class LegendFigure(Figure):
     def measure(self, run: int, step: int) -> str:
         """What says most about a model besides its loss: how it does on the held-out rows, or else its accuracy."""
         history = self.snapshot.history(run)
-        record = history.record_at(self.snapshot.last_step(run, self.snapshot.shown_step(run, step)))
+        record = history.record_at(self.snapshot.last_shown_step(run, step))
         values = {name: float(series[record]) for name, series in history.metrics.items()}
         if VALIDATION_ACCURACIES in values:
             return _("val. {value}").format(value=percent_text(values[VALIDATION_ACCURACIES]))

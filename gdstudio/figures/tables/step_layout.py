@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter
 from gdstudio.analysis.worked_step import Stage
 from gdstudio.figures.tables.step_style import GAP, INDENT, LEADING, Style, line_boxes, row_height
 from gdstudio.plotting.look import Look
-from gdstudio.plotting.typesetting.quick_math import Box, lay_out
+from gdstudio.plotting.typesetting.boxes import Box
+from gdstudio.plotting.typesetting.quick_math import lay_out
 
 _SQUEEZE = 0.86  # a line shrinks by up to this before it breaks
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from gdstudio.analysis.worked_step import Line, Stage
 from gdstudio.plotting.look import Look
-from gdstudio.plotting.typesetting.quick_math import Box, lay_out
+from gdstudio.plotting.typesetting.boxes import Box
+from gdstudio.plotting.typesetting.quick_math import lay_out
 
 # In ems.
 INDENT = 0.7

@@ -3,10 +3,10 @@
 import math
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -20,6 +20,8 @@ from PySide6.QtGui import (
 )
 
 from gdstudio.plotting.markers import SIGNS, Marker
+from gdstudio.plotting.painting import clear_image
+from gdstudio.plotting.typesetting.documents import pieces
 from gdstudio.plotting.typesetting.markup import FORMULA_MARK, RUN_LINK, read_markup
 from gdstudio.plotting.typesetting.spoken_math import spoken_math
 from gdstudio.plotting.typesetting.typeset import Formula, typeset
@@ -49,13 +51,6 @@ def preparing_formulas(text: str) -> Work[None]:
     for formula in read_markup(text).formulas[:_MOST_FORMULAS]:
         typeset(formula.latex, inline=formula.inline)
         yield Progress(1.0)
-
-
-def _blank(width: int, height: int, ratio: float) -> QImage:
-    picture = QImage(math.ceil(width * ratio), math.ceil(height * ratio), QImage.Format.Format_ARGB32_Premultiplied)
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(Qt.GlobalColor.transparent)
-    return picture
 
 
 class Prose(QTextDocument):
@@ -97,7 +92,7 @@ class Prose(QTextDocument):
     def spoken(self) -> str:
         """As plain text for a screen reader, which cannot see the formulas' pictures."""
         said = []
-        for cursor, style in self._pieces():
+        for cursor, style in pieces(self):
             if cursor.selectionStart() == cursor.block().position():
                 said.append("\n")
             if style.isImageFormat():
@@ -125,20 +120,9 @@ class Prose(QTextDocument):
                 whole.mergeCharFormat(bold)
             start = end.position() + 1
 
-    def _pieces(self) -> Iterator[tuple[QTextCursor, QTextCharFormat]]:
-        """Each stretch of text in one format, selected."""
-        block = self.begin()
-        while block.isValid():
-            for piece in block.textFormats():
-                cursor = QTextCursor(block)
-                cursor.setPosition(block.position() + piece.start)
-                cursor.setPosition(cursor.position() + piece.length, QTextCursor.MoveMode.KeepAnchor)
-                yield cursor, QTextCharFormat(piece.format)
-            block = block.next()
-
     def _dress_names(self, markers: Sequence[Marker]) -> None:
         """Words that name a run take its colour, and its marker before them."""
-        names = [(cursor, style) for cursor, style in self._pieces() if style.anchorHref().startswith(RUN_LINK)]
+        names = [(cursor, style) for cursor, style in pieces(self) if style.anchorHref().startswith(RUN_LINK)]
         beginnings = {cursor.selectionStart() for cursor, __ in names} - {cursor.selectionEnd() for cursor, __ in names}
         needs_marker = [cursor.selectionStart() in beginnings for cursor, __ in names]
         for (cursor, style), is_first in zip(names, needs_marker, strict=True):
@@ -174,7 +158,7 @@ class Prose(QTextDocument):
         size = self.defaultFont().pixelSize() * _MATH_SIZE
         alignment, height, top = self._stand(formula.ascent * size, formula.descent * size)
         width = math.ceil(formula.width * size)
-        picture = _blank(width, height, ratio)
+        picture = clear_image(width, height, ratio)
         with QPainter(picture) as painter:
             formula.paint(painter, 0, top, size, color)
         self._insert_picture(cursor, picture, (width, height), alignment)

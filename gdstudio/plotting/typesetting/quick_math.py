@@ -20,8 +20,6 @@ from gdstudio.plotting.typesetting.boxes import (
     text_box,
 )
 
-__all__ = ["LONGEST", "Box", "lay_out", "wrapped"]
-
 LONGEST = 1500  # characters; more is too small to read, and may nest too deeply for the stack
 _TOKEN = re.compile(r"\\(?:text|mathrm|begin|end)\{[^}]*\}|\\[A-Za-z]+|\\.|\d[\d.]*(?:\{,\}\d+)?|\S")
 _RELATIONS = {"=": "=", ">": ">", r"\leftarrow": "←", r"\to": "→", r"\Rightarrow": "⇒", r"\leq": "≤", r"\geq": "≥"}

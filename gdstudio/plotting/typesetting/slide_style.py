@@ -1,7 +1,9 @@
 """Prose as a slide sets it: with air between its paragraphs, and displayed formulas in the middle."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QTextBlock, QTextCursor, QTextDocument
+from PySide6.QtGui import QTextCursor, QTextDocument
+
+from gdstudio.plotting.typesetting.documents import blocks, lighten
 
 _PICTURE = "\ufffc"
 # In ems.
@@ -13,8 +15,7 @@ _INDENT = 1.2
 def style_for_slide(document: QTextDocument) -> None:
     em = document.defaultFont().pixelSize()
     document.setIndentWidth(_INDENT * em)
-    block = document.begin()
-    while block.isValid():
+    for block in blocks(document):
         style = block.blockFormat()
         cursor = QTextCursor(block)
         if not (cursor.currentTable() or style.nonBreakableLines()):
@@ -25,17 +26,4 @@ def style_for_slide(document: QTextDocument) -> None:
         if block.text().strip() == _PICTURE and not block.textList():
             style.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         cursor.setBlockFormat(style)
-        _lighten(block)
-        block = block.next()
-
-
-def _lighten(block: QTextBlock) -> None:
-    """Large type that is heavier than the bundled face would be smeared from it."""
-    for part in block.textFormats():
-        style = part.format
-        if style.fontWeight() > QFont.Weight.DemiBold:
-            style.setFontWeight(QFont.Weight.DemiBold)
-            cursor = QTextCursor(block)
-            cursor.setPosition(block.position() + part.start)
-            cursor.setPosition(cursor.position() + part.length, QTextCursor.MoveMode.KeepAnchor)
-            cursor.setCharFormat(style)
+    lighten(document)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.painting import reports_errors
-from gdstudio.plotting.typesetting.quick_math import LONGEST, Box, lay_out, wrapped
+from gdstudio.plotting.typesetting.boxes import Box
+from gdstudio.plotting.typesetting.quick_math import LONGEST, lay_out, wrapped
 
 _SIZE = 17
 _BROKEN_BELOW = 13

@@ -1,7 +1,6 @@
 """A field for a few numbered lines, as tall as they are, which can mark a place in one."""
 
 import math
-from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -12,7 +11,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
-    QTextBlock,
     QTextCursor,
     QTextFormat,
 )
@@ -20,6 +18,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from gdstudio.plotting.look import Look, shade
 from gdstudio.plotting.painting import reports_errors
+from gdstudio.plotting.typesetting.documents import blocks
 from gdstudio.ui.controls.typing_keys import offers_history_key
 
 _MARGIN = 16  # pixels, for the lines' numbers
@@ -80,16 +79,10 @@ class LinesField(QPlainTextEdit):
         place.format.setForeground(QColor(self._look.theme.paper))
         self.setExtraSelections([whole, place])
 
-    def blocks(self) -> Iterator[QTextBlock]:
-        block = self.document().firstBlock()
-        while block.isValid():
-            yield block
-            block = block.next()
-
     def _fit(self) -> None:
         row = self.fontMetrics().lineSpacing()
         needed = 0.0
-        for block in self.blocks():
+        for block in blocks(self.document()):
             needed += self.blockBoundingRect(block).height()
             if needed > _MOST_ROWS * row:
                 break

@@ -4,11 +4,9 @@ import math
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
     QColor,
     QPainter,
     QPaintEvent,
-    QPalette,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
@@ -16,6 +14,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from gdstudio.plotting.look import Look, pen, shade
 from gdstudio.plotting.painting import reports_errors
 from gdstudio.plotting.text import draw_text
+from gdstudio.plotting.typesetting.documents import paint_document
 from gdstudio.plotting.typesetting.prose import Passage, Prose
 from gdstudio.ui.controls.widgets import EnterButton
 
@@ -29,10 +28,8 @@ def _typeset(passage: Passage, look: Look, widget: QWidget) -> Prose:
 
 
 def _paint(painter: QPainter, prose: Prose, look: Look, corner: QPointF) -> None:
-    context = QAbstractTextDocumentLayout.PaintContext()
-    context.palette.setColor(QPalette.ColorRole.Text, QColor(look.theme.ink))
     painter.translate(corner)
-    prose.documentLayout().draw(painter, context)
+    paint_document(painter, prose, look.theme.ink)
 
 
 class ProseLabel(QLabel):

@@ -22,13 +22,13 @@ from PySide6.QtWidgets import (
 
 from gdstudio.common.paths import RESOURCES
 from gdstudio.plotting.look import Look
+from gdstudio.plotting.painting import clear_image
 
 
 @lru_cache(maxsize=128)
 def icon(name: str, color: str) -> QIcon:
     svg = (RESOURCES / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", color.encode())
-    image = QImage(72, 72, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
+    image = clear_image(72, 72, 1)
     with QPainter(image) as painter:
         QSvgRenderer(svg).render(painter)
     return QIcon(QPixmap.fromImage(image))

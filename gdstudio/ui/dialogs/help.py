@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QTabWidget, 
 from gdstudio.common.i18n import _, language
 from gdstudio.common.paths import MANUAL
 from gdstudio.lesson.glossary import Term, glossary
+from gdstudio.plotting.typesetting.documents import blocks
 from gdstudio.ui.controls.explaining import terms_html
 from gdstudio.ui.controls.widgets import push_button, row
 
@@ -78,13 +79,11 @@ class _Manual(QTextBrowser):
         everything.mergeBlockFormat(spacing)
 
     def _show_heading(self, anchor: str) -> None:
-        block = self.document().begin()
-        while block.isValid():
+        for block in blocks(self.document()):
             if block.blockFormat().headingLevel() and block.text().lower().replace(" ", "-") == anchor:
                 self.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes to the top
                 self.setTextCursor(QTextCursor(block))
                 return
-            block = block.next()
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource:

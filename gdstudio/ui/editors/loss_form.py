@@ -139,7 +139,7 @@ class PenaltyForm(ProblemPart):
         return self.changed(split_seed=seed)
 
     def _covered(self) -> tuple[str, ...]:
-        return self.problem.parameters if self.problem.penalized is None else self.problem.penalized
+        return self.problem.penalized_parameters
 
     def _is_covered(self, name: str) -> bool:
         return name in self._covered()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QPushButton, QToolButton, QWidget
 from gdstudio.figures.figure import Figure
 from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import Look, pen, shade
-from gdstudio.plotting.painting import reports_errors
+from gdstudio.plotting.painting import clear_image, reports_errors
 from gdstudio.plotting.segments import clipped, draw_segments, joined
 from gdstudio.session.session import Session
 from gdstudio.ui.panes.pane import Pane
@@ -105,11 +105,7 @@ class Glass(QWidget):
             pane.drawn.connect(self._follow_ground, Qt.ConnectionType.UniqueConnection)
 
     def _clear_sheet(self) -> QImage:
-        ratio = self.devicePixelRatioF()
-        sheet = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-        sheet.setDevicePixelRatio(ratio)
-        sheet.fill(Qt.GlobalColor.transparent)
-        return sheet
+        return clear_image(self.width(), self.height(), self.devicePixelRatioF())
 
     def _pen_on(self, sheet: QImage) -> QPainter:
         painter = QPainter(sheet)

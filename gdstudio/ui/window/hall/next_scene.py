@@ -71,9 +71,8 @@ class NextScene(QWidget):
 
     def _start(self) -> None:
         if scene := self._scene:
-            concealed = bool(scene.question or scene.task)
             panes = tuple(presented_panes(scene))
-            shot = Shot(scene, panes, step=0, theme=self._theme, concealed=concealed, presenting=True)
+            shot = Shot(scene, panes, step=0, theme=self._theme, concealed=scene.asks, presenting=True)
             self._job = self._session.jobs.start(partial(self._drawing, shot), self._take, self._end)
             self.destroyed.connect(self._job.cancel)
 

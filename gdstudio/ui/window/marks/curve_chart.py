@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gdstudio.analysis.marking.attempts import Curve, Curves
@@ -20,7 +20,7 @@ from gdstudio.plotting.frame import Axis, Frame, Plot, padded
 from gdstudio.plotting.look import Look, pen
 from gdstudio.plotting.markers import Marker
 from gdstudio.plotting.marks import label_mark
-from gdstudio.plotting.painting import reports_errors
+from gdstudio.plotting.painting import clear_image, reports_errors
 from gdstudio.plotting.plot_item import paint_axes
 from gdstudio.plotting.text import draw_text, text_width
 
@@ -95,11 +95,8 @@ class CurveChart(QWidget):
         theme = self._look.theme
         return Marker(int(not right), 4 * self._look.scale, theme.accent if right else theme.danger, theme.paper, 1)
 
-    def _blank(self) -> QPixmap:
-        picture = QPixmap(self.size() * self.devicePixelRatioF())
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        picture.fill(Qt.GlobalColor.transparent)
-        return picture
+    def _blank(self) -> QImage:
+        return clear_image(self.width(), self.height(), self.devicePixelRatioF())
 
     def _begin(self, frame: Frame) -> None:
         self._frame = frame
@@ -154,9 +151,9 @@ class CurveChart(QWidget):
         self._ink_more()
         now = float(frame.to_pixels(self._share * self._curves.end, 0.0)[0])
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._ground)
+            painter.drawImage(0, 0, self._ground)
             painter.setClipRect(QRectF(0, 0, now + 1, self.height()))
-            painter.drawPixmap(0, 0, self._ink)
+            painter.drawImage(0, 0, self._ink)
             painter.setClipping(False)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_goal(painter, frame)
