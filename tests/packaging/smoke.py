@@ -48,7 +48,6 @@ BOWL = 'formula = "θ^2 + 3*b^2"\nparameters = ["θ", "b"]'
 # On the bowl, each update at the rate 0.1 multiplies θ by 0.8 and b by 0.4.
 LAST_POINT = [2 * 0.8**12, 0.4**12]
 
-GUIDES = {"en": "teachers-guide.md", "es": "guide.es.md", "ru": "guide.ru.md"}
 # A library's name and its notice, up to the next heading.
 NOTICE = re.compile(r"^={78}\n(\S+) \S+\n={78}\n(.*?)(?=^={78}\n[^\n]+\n={78}$|\Z)", re.MULTILINE | re.DOTALL)
 
@@ -196,7 +195,7 @@ def guides(program):
         wait_until(lambda: copied_text().startswith(heading), f"Help does not show “{heading}”")
 
     for code in LANGUAGES:
-        heading = (MANUAL / GUIDES[code]).read_text(encoding="utf-8").splitlines()[0].removeprefix("# ")
+        heading = (MANUAL / f"guide.{code}.md").read_text(encoding="utf-8").splitlines()[0].removeprefix("# ")
         check_race_window(program, f"guide-{code}", code, while_open=partial(read, heading))
 
 

@@ -10,7 +10,6 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.files import replacing
 from gdstudio.common.i18n import _
 from gdstudio.lesson.faults import KeyFault
-from gdstudio.lesson.files.data_files import data_keys as data_keys
 from gdstudio.lesson.files.data_files import with_data
 from gdstudio.lesson.files.layout import layout_of
 from gdstudio.lesson.files.migration import migrated
@@ -49,7 +48,11 @@ def read_lesson(path: Path) -> Lesson:
 
 def _is_named_as_table(path: Path) -> bool:
     suffix = path.suffix.lower()
-    return suffix in tables.SUFFIXES and suffix != ".txt"  # which Notepad adds to a lesson's name
+    if suffix not in tables.SUFFIXES or suffix == ".txt":  # which Notepad adds to a lesson's name
+        return False
+    with suppress(OSError):  # reading has named the cause
+        return path.is_file()
+    return False
 
 
 def reading(path: Path) -> Work[Lesson]:
