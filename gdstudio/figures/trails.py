@@ -1,7 +1,7 @@
 """A figure in which each run leaves a trail."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -12,19 +12,15 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPen
 
-from gdstudio.analysis.landscape.section import varied_parameters
-from gdstudio.common.i18n import _
-from gdstudio.common.notation import rate_symbol
-from gdstudio.common.numerals import reading_text
 from gdstudio.common.types import Array
 from gdstudio.figures.figure import PlotFigure, Stroke
+from gdstudio.figures.hover_card import hover_lines
 from gdstudio.figures.run_style import run_color, run_marker
 from gdstudio.figures.trail_points import Steps, Trail, side_by_side
 from gdstudio.plotting import segments
 from gdstudio.plotting.look import pen
 from gdstudio.plotting.markers import Marker
 from gdstudio.plotting.marks import Mark, label_mark, line_marks, marker_marks, ring_mark
-from gdstudio.plotting.text import name_text
 from gdstudio.plotting.tints import mixed
 from gdstudio.session.snapshot import Hover
 
@@ -36,7 +32,6 @@ _DRAFT_POINTS = 12_000
 _SEARCH_POINTS = 100_000
 _SHORT_STEPS = 60
 _SHORT_RUNS = 12
-_FEW_PARAMETERS = 4
 
 
 def _dashed(line: QPen, share: float) -> QPen:
@@ -341,23 +336,8 @@ class TrailFigure(PlotFigure):
         if segments.holds(self.bounds, x, y):
             marks.append(ring_mark(x, y, look.px(9), pen(look.theme.ink, 2 * look.scale)))
             if pointed:
-                marks.append(label_mark(look, self.values(hover), x, y, self.rect))
+                marks.append(label_mark(look, self.card_lines(hover), x, y, self.rect))
         return marks
 
-    @property
-    def _named_parameters(self) -> Sequence[int]:
-        """Those that a read-out gives: all of a few, or else the two that the plane is made of."""
-        size = self.scene.problem.size
-        return range(size) if size <= _FEW_PARAMETERS else varied_parameters(self.scene) or ()
-
-    def values(self, hover: Hover) -> list[str]:
-        problem = self.scene.problem
-        point, loss, rate = self.snapshot.reading(*hover)
-        names = problem.objective.parameters
-        lines = [f"{name_text(names[index])} = {reading_text(point[index])}" for index in self._named_parameters]
-        lines.append(f"{problem.loss_title} = {reading_text(loss)}")
-        if not math.isnan(rate):
-            lines.append(f"{rate_symbol()} = {reading_text(rate)}")
-        step = self.scene.timeline.step(*hover)
-        heading = _("{name}, step {step}").format(name=self.scene.run[hover.run].label, step=step)
-        return [heading, *lines]
+    def card_lines(self, hover: Hover) -> list[str]:
+        return hover_lines(self.snapshot, hover)

@@ -112,7 +112,7 @@ def test_hovering_gives_values_and_marks_the_step_in_every_pane(studio):
     x, y = user.session.snapshot.place(0, 1)
     user.hover("contour", user.at("contour", x, y))
     assert user.session.hover.step == 1
-    assert f"w₁ = {y:.10g}" in user.pane("contour").figure.values(user.session.hover)
+    assert f"w₁ = {y:.10g}" in user.pane("contour").figure.card_lines(user.session.hover)
     assert all((user.picture(name) != picture).any() for name, picture in before.items())
 
 

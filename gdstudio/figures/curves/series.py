@@ -128,8 +128,8 @@ class SeriesFigure(AnnotatedFigure):
         if entries := self.key():
             paint_key(painter, self.look, self.frame, entries)
 
-    def values(self, hover: Hover) -> list[str]:
-        lines = super().values(hover)
+    def card_lines(self, hover: Hover) -> list[str]:
+        lines = super().card_lines(hover)
         for title, series in self.readings(hover).items():
             value = series.at(np.array([hover.step]))[1].item() if series else np.nan
             if not np.isnan(value):

@@ -54,6 +54,7 @@ class ValidatedFigure(SeriesFigure):
                 color = run_color(self.look, self.scene, run)
                 yield Stroke(pen(color, 1), np.empty((0, 4)), ring(self.look, color, 4.5), places)
 
-    def values(self, hover: Hover) -> list[str]:
+    def card_lines(self, hover: Hover) -> list[str]:
+        lines = super().card_lines(hover)
         is_best = self.best_steps.get(hover.run) == hover.step
-        return [*super().values(hover), _("best step")] if is_best else super().values(hover)
+        return [*lines, _("best step")] if is_best else lines

@@ -6,25 +6,22 @@ from pathlib import Path
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
-from gdstudio import tables
 from gdstudio.common.i18n import _
-from gdstudio.lesson.picture import PICTURE_SUFFIXES
 from gdstudio.plotting.look import Look
 from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.editors.data_sources import DataSources
-from gdstudio.ui.window.actions import marking
 from gdstudio.ui.window.adviser import Adviser
 from gdstudio.ui.window.appearance import apply_language, apply_theme, resolve_theme
 from gdstudio.ui.window.arrangement import Arrangement
 from gdstudio.ui.window.banner import Banners
 from gdstudio.ui.window.course import Course
+from gdstudio.ui.window.dropping import can_be_dropped, take_drop
 from gdstudio.ui.window.exporting import Exporter
 from gdstudio.ui.window.homework.desk import Desk
 from gdstudio.ui.window.lesson_files import LessonFiles
-from gdstudio.ui.window.marks.dropping import dropped_hand_ins
 from gdstudio.ui.window.menus import Menus
 from gdstudio.ui.window.preferences import PreferenceFile
 from gdstudio.ui.window.style import style_sheet
@@ -131,28 +128,10 @@ class MainWindow(QMainWindow):
         self.banners.arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        urls = event.mimeData().urls()
-        event.setAccepted(urls[0].isLocalFile() if urls else event.mimeData().hasText())
+        event.setAccepted(can_be_dropped(event.mimeData()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if self.session.sealed:
-            self.desk.take_dropped(event.mimeData().urls())
-        elif not (urls := event.mimeData().urls()):
-            self.views.set_studying(False)
-            self.data.preview(event.mimeData().text())
-        elif hand_ins := dropped_hand_ins(urls):
-            with self.session.reporting():
-                marking(self).mark(hand_ins)
-        elif (path := Path(urls[0].toLocalFile())).suffix.lower() in tables.SUFFIXES:
-            self.views.set_studying(False)
-            self.data.preview(path)
-        elif path.suffix.lower() in PICTURE_SUFFIXES:
-            from gdstudio.ui.editors.picture_form import take_picture_file
-
-            self.views.set_studying(False)
-            take_picture_file(self.session, path, self)
-        else:
-            self.files.open(path)
+        take_drop(self, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not (self.exporter.may_leave() and self.files.may_leave()):

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.ui.controls.typing_keys import finish_typing
-from gdstudio.ui.window.actions import KEYS, MENUS, Command, Submenu, Workbench
+from gdstudio.ui.window.actions import KEYS, MENUS
+from gdstudio.ui.window.command import Command, Submenu, Workbench
 
 
 def _table(bench: Workbench) -> dict[str, tuple[Command | Submenu | None, ...]]:

@@ -1,7 +1,8 @@
 """The menus of a students' copy. They list what stays, so a new command is off in homework by default."""
 
 from gdstudio.common.i18n import N_
-from gdstudio.ui.window.actions import MENUS, Command, Submenu
+from gdstudio.ui.window.actions import MENUS
+from gdstudio.ui.window.command import Command, Submenu
 from gdstudio.ui.window.homework.desk import Desk
 
 Entries = tuple[Command | Submenu | None, ...]
