@@ -12,7 +12,7 @@ import pytest
 from gdstudio.cli import COMMANDS, main
 from gdstudio.commands.parser_words import WORDS
 from gdstudio.common.i18n import LANGUAGES, _, ngettext, set_language
-from gdstudio.ui.window.actions import MENUS
+from gdstudio.ui.window.menus.actions import MENUS
 
 translated = pytest.mark.parametrize("code", [code for code in LANGUAGES if code != "en"])
 

@@ -87,7 +87,7 @@ def _resumed() -> list[_Place]:
     _load_qt()  # Qt knows where the progress is kept
     from gdstudio.lesson.library import FIRST_LESSON, built_in_path
     from gdstudio.ui.window.preferences import state_folder
-    from gdstudio.ui.window.progress import ProgressFile
+    from gdstudio.ui.window.study.progress import ProgressFile
 
     progress = ProgressFile(state_folder()).current
     name, index = progress.place or (FIRST_LESSON, 0)

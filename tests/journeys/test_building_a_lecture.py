@@ -13,7 +13,8 @@ from gdstudio import api, cli
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
 from gdstudio.lesson.library import lesson_names
 from gdstudio.lesson.model import Lesson
-from gdstudio.ui.window.actions import MENUS, Command
+from gdstudio.ui.window.menus.actions import MENUS
+from gdstudio.ui.window.menus.command import Command
 from tests.driver import LEFT, pixels, pump
 from tests.lesson.test_slides import LESSON, RACE, encoded, with_picture
 from tests.scenes import scene

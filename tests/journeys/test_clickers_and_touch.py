@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from gdstudio.lesson.model import Lesson
 from gdstudio.session.lecture import has_reveal
-from gdstudio.ui.window.actions import KEYS, MENUS, Command, add_scene_keys
+from gdstudio.ui.window.menus.actions import KEYS, MENUS, add_scene_keys
+from gdstudio.ui.window.menus.command import Command
 from tests.driver import LEFT, pixels, pump
 from tests.hall import Fingers, red_pixels
 from tests.scenes import scene

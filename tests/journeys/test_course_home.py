@@ -12,9 +12,9 @@ from gdstudio.lesson import library
 from gdstudio.lesson.library import lesson_names, outline
 from gdstudio.lesson.model import Lesson
 from gdstudio.session.attempt import Attempt
-from gdstudio.ui.window import progress
-from gdstudio.ui.window.lesson_card import LessonCard
 from gdstudio.ui.window.preferences import PreferenceFile
+from gdstudio.ui.window.study import progress
+from gdstudio.ui.window.study.lesson_card import LessonCard
 from tests.driver import pump
 from tests.scenes import scene, write_lesson
 

@@ -107,7 +107,7 @@ def test_a_pdf_gives_its_text_back(tmp_path):
 
 
 def test_formulas_that_take_long_are_set_in_the_background(studio, monkeypatch):
-    monkeypatch.setattr("gdstudio.ui.window.words_view._PATIENCE_S", -1)
+    monkeypatch.setattr("gdstudio.ui.window.words.words_view._PATIENCE_S", -1)
     user = studio(scene(notes="A"))
     words = user.find("words")
     user.session.edit(user.scene.but(notes="So $x^3$ grows."))

@@ -16,7 +16,7 @@ from gdstudio.common.numerals import reading_digits, set_reading_digits
 from gdstudio.lesson.files.reading import SUFFIX, lesson_text, read_lesson
 from gdstudio.lesson.library import locate
 from gdstudio.ui.window.homework import handing_in
-from gdstudio.ui.window.menus import Menus
+from gdstudio.ui.window.menus.bar import Menus
 from tests.driver import Driver
 from tests.random_user import checks, lessons
 from tests.random_user.hands import Hands

@@ -18,11 +18,11 @@ from gdstudio.session.interpreter import favour_gui_thread
 from gdstudio.session.jobs import Jobs
 from gdstudio.ui.dialogs.waiting import wait_for
 from gdstudio.ui.window.appearance import apply_language
-from gdstudio.ui.window.course import opens_in_study, resumed_index
 from gdstudio.ui.window.crash import report_errors
 from gdstudio.ui.window.main_window import MainWindow
 from gdstudio.ui.window.preferences import PreferenceFile, state_folder
-from gdstudio.ui.window.progress import ProgressFile
+from gdstudio.ui.window.study.course import opens_in_study, resumed_index
+from gdstudio.ui.window.study.progress import ProgressFile
 from gdstudio.work.progress import Progress, Work
 
 _FIRST_RACE_S = 0.5  # before the window shows, nobody is kept waiting by a longer slice

@@ -7,9 +7,9 @@ from PySide6.QtCore import QMimeData, QUrl
 
 from gdstudio import tables
 from gdstudio.lesson.picture import PICTURE_SUFFIXES
-from gdstudio.ui.window.command import Workbench
-from gdstudio.ui.window.handlers import marking
 from gdstudio.ui.window.homework.desk import Desk
+from gdstudio.ui.window.menus.command import Workbench
+from gdstudio.ui.window.menus.handlers import marking
 
 
 def can_be_dropped(dropped: QMimeData) -> bool:

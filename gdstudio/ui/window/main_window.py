@@ -17,13 +17,13 @@ from gdstudio.ui.window.adviser import Adviser
 from gdstudio.ui.window.appearance import apply_language, apply_theme, resolve_theme
 from gdstudio.ui.window.arrangement import Arrangement
 from gdstudio.ui.window.banner import Banners
-from gdstudio.ui.window.course import Course
 from gdstudio.ui.window.dropping import can_be_dropped, take_drop
 from gdstudio.ui.window.exporting import Exporter
 from gdstudio.ui.window.homework.desk import Desk
 from gdstudio.ui.window.lesson_files import LessonFiles
-from gdstudio.ui.window.menus import Menus
+from gdstudio.ui.window.menus.bar import Menus
 from gdstudio.ui.window.preferences import PreferenceFile
+from gdstudio.ui.window.study.course import Course
 from gdstudio.ui.window.style import style_sheet
 from gdstudio.ui.window.view_switcher import View, ViewSwitcher
 

@@ -15,19 +15,19 @@ from gdstudio.ui.controls.widgets import column, describe, push_button, tool_but
 from gdstudio.ui.editors.data_sources import DataSources
 from gdstudio.ui.window.arrangement import Arrangement
 from gdstudio.ui.window.banner import Banners
-from gdstudio.ui.window.blank_screen import BlankScreen
-from gdstudio.ui.window.course import Course, opens_in_study
-from gdstudio.ui.window.course_buttons import CourseButton
 from gdstudio.ui.window.fair_race import start_fair_race
-from gdstudio.ui.window.study_view import StudyView
+from gdstudio.ui.window.hall.blank_screen import BlankScreen
+from gdstudio.ui.window.study.course import Course, opens_in_study
+from gdstudio.ui.window.study.course_buttons import CourseButton
+from gdstudio.ui.window.study.view import StudyView
 from gdstudio.ui.window.views import PresenterView, StudioView
 
 if TYPE_CHECKING:
-    from gdstudio.ui.window.course_home import CourseHome
     from gdstudio.ui.window.hall.drawing import Tool
     from gdstudio.ui.window.hall.presentation import Presentation
     from gdstudio.ui.window.hall.screens import Screens
     from gdstudio.ui.window.homework.view import HomeworkView
+    from gdstudio.ui.window.study.course_home import CourseHome
 
 View: TypeAlias = "StudioView | StudyView | PresenterView | HomeworkView"
 
@@ -144,7 +144,7 @@ class ViewSwitcher:
         return self._home is not None
 
     def show_home(self) -> None:
-        from gdstudio.ui.window.course_home import CourseHome
+        from gdstudio.ui.window.study.course_home import CourseHome
 
         self.set_presenting(False)
         self.leave_home()

@@ -12,12 +12,12 @@ from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import column
 from gdstudio.ui.editors.data_sources import DataSources
-from gdstudio.ui.window.board import Board, splitter
-from gdstudio.ui.window.card import Card
-from gdstudio.ui.window.curve_cards import LossCard, RateCard
-from gdstudio.ui.window.stage import Stage
-from gdstudio.ui.window.strip import Strip
-from gdstudio.ui.window.transport import Transport
+from gdstudio.ui.window.board.board import Board, splitter
+from gdstudio.ui.window.board.card import Card
+from gdstudio.ui.window.board.curve_cards import LossCard, RateCard
+from gdstudio.ui.window.board.stage import Stage
+from gdstudio.ui.window.board.transport import Transport
+from gdstudio.ui.window.words.strip import Strip
 
 
 class StudioView(QWidget):

@@ -10,15 +10,15 @@ from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
 from gdstudio.ui.controls.widgets import column, describe, push_button, row
 from gdstudio.ui.editors.task_panel import TaskPanel
-from gdstudio.ui.window.blank_screen import BlankScreen
+from gdstudio.ui.window.board.stage import SceneControls
+from gdstudio.ui.window.hall.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.clock import CLOCK_SIZE, Clock
 from gdstudio.ui.window.hall.cues import Cues
 from gdstudio.ui.window.hall.mirror import Mirror
 from gdstudio.ui.window.hall.next_scene import NextScene
 from gdstudio.ui.window.hall.tools import GO_ON, RunCommand, Tools, command_button
-from gdstudio.ui.window.scene_turner import SceneTurner
-from gdstudio.ui.window.stage import SceneControls
 from gdstudio.ui.window.style import palette, style_sheet
+from gdstudio.ui.window.words.scene_turner import SceneTurner
 
 _SIDE_SHARE = 0.29
 _LAPTOP = 1440, 900  # a larger screen gets larger type

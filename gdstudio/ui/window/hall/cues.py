@@ -14,7 +14,7 @@ from gdstudio.session.jobs import Job
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.prose_widgets import ProseLabel
 from gdstudio.ui.controls.widgets import column, plain_label, row
-from gdstudio.ui.window.words_view import Passages, WordsView
+from gdstudio.ui.window.words.words_view import Passages, WordsView
 from gdstudio.work.progress import Progress, at_once
 
 

@@ -22,7 +22,7 @@ from gdstudio.plotting.look import Look, shade
 from gdstudio.plotting.painting import reports_errors
 from gdstudio.plotting.text import draw_text
 from gdstudio.ui.panes.pinch import listen_for_pinches, read_pinch
-from gdstudio.ui.window.blank_screen import BlankScreen
+from gdstudio.ui.window.hall.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.glass import Glass
 
 _REST_MS = 250  # before the quick reduction gives way to a fine one

@@ -11,8 +11,8 @@ from gdstudio.plotting.look import Look, Theme
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.widgets import tool_button
-from gdstudio.ui.window.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.awake import keep_awake
+from gdstudio.ui.window.hall.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.clicker import Clicker
 from gdstudio.ui.window.hall.drawing import Drawing
 from gdstudio.ui.window.hall.glass import Glass

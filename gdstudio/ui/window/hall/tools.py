@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 from gdstudio.common.i18n import _
 from gdstudio.plotting.look import Look
 from gdstudio.ui.controls.widgets import row, tool_button
-from gdstudio.ui.window.blank_screen import BlankScreen
+from gdstudio.ui.window.hall.blank_screen import BlankScreen
 from gdstudio.ui.window.hall.drawing import Drawing
 
 # Runs the menus' command that has this English title.

@@ -9,15 +9,15 @@ from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
 from gdstudio.ui.controls.widgets import column, describe, plain_label, push_button, row, set_primary
-from gdstudio.ui.window.board import Board
+from gdstudio.ui.window.board.board import Board
+from gdstudio.ui.window.board.stage import Stage
 from gdstudio.ui.window.homework.answering import AnswerPanel
 from gdstudio.ui.window.homework.desk import Desk
 from gdstudio.ui.window.homework.given import Given
 from gdstudio.ui.window.homework.sign_in import SignIn
 from gdstudio.ui.window.homework.task_buttons import TaskButtons
-from gdstudio.ui.window.reading import WordsColumn, side_width
-from gdstudio.ui.window.scene_turner import SceneTurner
-from gdstudio.ui.window.stage import Stage
+from gdstudio.ui.window.words.reading import WordsColumn, side_width
+from gdstudio.ui.window.words.scene_turner import SceneTurner
 
 _LONGEST_ID_SHOWN = 24
 

@@ -14,8 +14,8 @@ from gdstudio.session.document import Document
 from gdstudio.session.jobs import Jobs
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import column
+from gdstudio.ui.window.board.transport import step_by
 from gdstudio.ui.window.marks.side_window import SideWindow
-from gdstudio.ui.window.transport import step_by
 from gdstudio.ui.window.views import PresenterView
 
 Keys = Mapping[int, Callable[[], object]]

@@ -15,9 +15,9 @@ from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
 from gdstudio.ui.controls.widgets import column, icon, push_button, row, tool_button
 from gdstudio.ui.editors.task_panel import TaskPanel
-from gdstudio.ui.window.experiment import ExperimentNotice, Fading
-from gdstudio.ui.window.scene_turner import SceneTurner
-from gdstudio.ui.window.words_view import Passages, WordsView
+from gdstudio.ui.window.words.experiment import ExperimentNotice, Fading
+from gdstudio.ui.window.words.scene_turner import SceneTurner
+from gdstudio.ui.window.words.words_view import Passages, WordsView
 
 _MOST_OF_WINDOW = 0.3
 

@@ -15,9 +15,9 @@ from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import column
 from gdstudio.ui.editors.all_rates import all_rates, all_rates_limit
 from gdstudio.ui.editors.form import Form
-from gdstudio.ui.window.board import Board
-from gdstudio.ui.window.card import Card
-from gdstudio.ui.window.transport import Transport
+from gdstudio.ui.window.board.board import Board
+from gdstudio.ui.window.board.card import Card
+from gdstudio.ui.window.board.transport import Transport
 
 # Alone in the column, these would be a narrow strip.
 _PICTURES = "contour", "surface", "map", "fit"

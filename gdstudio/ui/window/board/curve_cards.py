@@ -11,7 +11,7 @@ from gdstudio.plotting.look import Look
 from gdstudio.plotting.text import text_width
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import tool_button, tooltip
-from gdstudio.ui.window.card import Card
+from gdstudio.ui.window.board.card import Card
 from gdstudio.ui.window.view_menus import LOSS_AXES, fill_lower_menu
 
 

@@ -10,9 +10,9 @@ from gdstudio.plotting.look import Look, pen
 from gdstudio.plotting.painting import reports_errors
 from gdstudio.plotting.text import elided
 from gdstudio.ui.controls.widgets import EnterButton, tooltip
-from gdstudio.ui.window.course import numbered_title
-from gdstudio.ui.window.lesson_pictures import PICTURE
-from gdstudio.ui.window.progress import CourseProgress
+from gdstudio.ui.window.study.course import numbered_title
+from gdstudio.ui.window.study.lesson_pictures import PICTURE
+from gdstudio.ui.window.study.progress import CourseProgress
 
 NARROWEST_CARD = 420
 _PADDING = 8

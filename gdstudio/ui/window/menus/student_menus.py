@@ -1,9 +1,9 @@
 """The menus of a students' copy. They list what stays, so a new command is off in homework by default."""
 
 from gdstudio.common.i18n import N_
-from gdstudio.ui.window.actions import MENUS
-from gdstudio.ui.window.command import Command, Submenu
 from gdstudio.ui.window.homework.desk import Desk
+from gdstudio.ui.window.menus.actions import MENUS
+from gdstudio.ui.window.menus.command import Command, Submenu
 
 Entries = tuple[Command | Submenu | None, ...]
 

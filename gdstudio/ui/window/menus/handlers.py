@@ -14,7 +14,7 @@ from gdstudio.plotting.look import THEMES
 from gdstudio.session.session import Session
 from gdstudio.ui.editors.scene_list import add_scene, move_scene
 from gdstudio.ui.panes.pane import Pane
-from gdstudio.ui.window.command import Workbench
+from gdstudio.ui.window.menus.command import Workbench
 from gdstudio.ui.window.view_menus import add_choices
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def fill_languages(bench: Workbench, menu: QMenu) -> None:
 
 
 def fill_symbols(bench: Workbench, menu: QMenu) -> None:
-    from gdstudio.ui.window.symbol_menu import fill_symbol_menu
+    from gdstudio.ui.window.menus.symbol_menu import fill_symbol_menu
 
     fill_symbol_menu(menu, bench.session, partial(bench.views.set_studying, False))
 

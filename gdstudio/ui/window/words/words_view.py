@@ -15,7 +15,7 @@ from gdstudio.plotting.look import Look
 from gdstudio.plotting.typesetting.prose import Passage, Prose
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.explaining import TermTips
-from gdstudio.ui.window.late_formulas import LateFormulas
+from gdstudio.ui.window.words.late_formulas import LateFormulas
 
 Passages: TypeAlias = tuple[Passage, ...]
 # What to show of a scene, before its reveal and after.

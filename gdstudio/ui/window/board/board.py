@@ -11,8 +11,8 @@ from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import column
 from gdstudio.ui.panes.catalogue import make_pane
-from gdstudio.ui.window.card import Card
-from gdstudio.ui.window.computing import ComputingNotice
+from gdstudio.ui.window.board.card import Card
+from gdstudio.ui.window.board.computing import ComputingNotice
 
 _USUAL_HALVES = 58, 42
 _EVEN_HALVES = 50, 50
@@ -71,7 +71,7 @@ class Board(QFrame):
         is_slide = self._session.scene.is_slide
         self._panes.setVisible(self._session.ready and not is_slide)
         if is_slide and not self._slide:
-            from gdstudio.ui.window.slide_view import SlideView
+            from gdstudio.ui.window.board.slide_view import SlideView
 
             self._slide = SlideView(self._session, self._look)
             self._layout.addWidget(self._slide)

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from gdstudio.common.i18n import _
 from gdstudio.ui.controls.typing_keys import finish_typing
-from gdstudio.ui.window.actions import KEYS, MENUS
-from gdstudio.ui.window.command import Command, Submenu, Workbench
+from gdstudio.ui.window.menus.actions import KEYS, MENUS
+from gdstudio.ui.window.menus.command import Command, Submenu, Workbench
 
 
 def _table(bench: Workbench) -> dict[str, tuple[Command | Submenu | None, ...]]:
     if not bench.session.sealed:
         return MENUS
-    from gdstudio.ui.window.student_menus import student_menus
+    from gdstudio.ui.window.menus.student_menus import student_menus
 
     return student_menus()
 

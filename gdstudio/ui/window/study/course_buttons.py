@@ -13,7 +13,7 @@ from gdstudio.session import lecture
 from gdstudio.session.attempt import Attempt
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import set_primary
-from gdstudio.ui.window.course import Course
+from gdstudio.ui.window.study.course import Course
 
 
 class Move(NamedTuple):

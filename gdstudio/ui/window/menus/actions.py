@@ -8,10 +8,10 @@ from gdstudio.common.i18n import N_, _
 from gdstudio.lesson import edits
 from gdstudio.session import lecture
 from gdstudio.ui.editors.scene_list import add_slide
-from gdstudio.ui.window import handlers
-from gdstudio.ui.window.command import Command, Submenu, Workbench
+from gdstudio.ui.window.board.transport import extend, set_speed, step_by
 from gdstudio.ui.window.fair_race import start_fair_race
-from gdstudio.ui.window.transport import extend, set_speed, step_by
+from gdstudio.ui.window.menus import handlers
+from gdstudio.ui.window.menus.command import Command, Submenu, Workbench
 from gdstudio.ui.window.view_menus import fill_layers_menu, fill_lower_menu, reset_view
 
 

@@ -12,7 +12,7 @@ from gdstudio.lesson.slide import Slide
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.painting import reports_errors
 from gdstudio.session.session import Session
-from gdstudio.ui.window.late_formulas import LateFormulas
+from gdstudio.ui.window.words.late_formulas import LateFormulas
 
 _SMALLEST_TYPE = 13
 _PATIENCE_S = 0.15  # for its formulas; the rest are set in the background

@@ -12,9 +12,9 @@ from gdstudio.lesson.library import lesson_groups, lesson_names, outline
 from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Jobs
 from gdstudio.ui.controls.widgets import column, plain_label, push_button, row, tool_button
-from gdstudio.ui.window.course import Course, numbered_title
-from gdstudio.ui.window.lesson_card import NARROWEST_CARD, LessonCard
-from gdstudio.ui.window.lesson_pictures import LessonPictures
+from gdstudio.ui.window.study.course import Course, numbered_title
+from gdstudio.ui.window.study.lesson_card import NARROWEST_CARD, LessonCard
+from gdstudio.ui.window.study.lesson_pictures import LessonPictures
 
 _MARGIN = 24
 _GAP = 10

@@ -15,15 +15,15 @@ from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
 from gdstudio.ui.controls.widgets import column, row
 from gdstudio.ui.editors.task_panel import TaskPanel
-from gdstudio.ui.window.board import Board
-from gdstudio.ui.window.course import Course
-from gdstudio.ui.window.course_buttons import OnwardButton
-from gdstudio.ui.window.experiment import ExperimentNotice
-from gdstudio.ui.window.reading import Paragraphs, WordsColumn, side_width
-from gdstudio.ui.window.scene_terms import SceneTerms
-from gdstudio.ui.window.scene_turner import SceneTurner
-from gdstudio.ui.window.stage import Stage
+from gdstudio.ui.window.board.board import Board
+from gdstudio.ui.window.board.stage import Stage
+from gdstudio.ui.window.study.course import Course
+from gdstudio.ui.window.study.course_buttons import OnwardButton
 from gdstudio.ui.window.style import style_sheet
+from gdstudio.ui.window.words.experiment import ExperimentNotice
+from gdstudio.ui.window.words.reading import Paragraphs, WordsColumn, side_width
+from gdstudio.ui.window.words.scene_terms import SceneTerms
+from gdstudio.ui.window.words.scene_turner import SceneTurner
 
 _LAYOUT_MS = 30  # new words take a few rounds of events to get their places
 # The column's type grows in a window that is at least so wide and so high.

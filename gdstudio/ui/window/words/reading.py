@@ -14,8 +14,8 @@ from gdstudio.plotting.look import Look
 from gdstudio.plotting.typesetting.prose import Passage
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.widgets import column, plain_label
-from gdstudio.ui.window.experiment import Fading
-from gdstudio.ui.window.words_view import Passages, WordsView
+from gdstudio.ui.window.words.experiment import Fading
+from gdstudio.ui.window.words.words_view import Passages, WordsView
 
 _Part: TypeAlias = Literal["notes", "question", "answer"]
 

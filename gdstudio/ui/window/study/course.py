@@ -9,7 +9,7 @@ from gdstudio.session.attempt import Attempt
 from gdstudio.session.document import Document
 from gdstudio.session.session import Session
 from gdstudio.ui.window.lesson_files import LessonFiles
-from gdstudio.ui.window.progress import CourseProgress, FilePlace, ProgressFile
+from gdstudio.ui.window.study.progress import CourseProgress, FilePlace, ProgressFile
 
 
 def opens_in_study(document: Document) -> bool:

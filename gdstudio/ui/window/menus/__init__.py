@@ -1,0 +1,1 @@
+"""The menus and keys: their table, their handlers and the bar."""

@@ -1,0 +1,1 @@
+"""The study view, and the course with a student's progress through it."""

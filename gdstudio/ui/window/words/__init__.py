@@ -1,0 +1,1 @@
+"""A scene's words in the window, and what stands beside them."""
