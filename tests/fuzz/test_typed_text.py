@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdstudio import api
-from gdstudio.engine.methods.schedules import schedule_latex
+from gdstudio.engine.methods.schedule_latex import schedule_latex
 from gdstudio.export.script.program import script_text
 from gdstudio.lesson.edits import with_run
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson

@@ -21,7 +21,7 @@ class _Picture(NamedTuple):
     mark: Mark
 
 
-class _Task(NamedTuple):
+class _Pending(NamedTuple):
     """A picture that is being made."""
 
     figure: PanelFigure
@@ -51,13 +51,13 @@ class PanelPictures:
         self._pictures: dict[int, _Picture] = {}
         self._subject: Hashable = None
         self._ratio = 1.0
-        self._task: _Task | None = None
+        self._pending: _Pending | None = None
 
     def keep_only(self, subject: Hashable, ratio: float) -> None:
         """`subject` is all that a picture depends on, besides its run's point."""
         if (subject, ratio) != (self._subject, self._ratio):
             self._pictures = {}
-            self._task = None
+            self._pending = None
         self._subject = subject
         self._ratio = ratio
 
@@ -79,23 +79,23 @@ class PanelPictures:
         """Catch up with drafts. With `exact`, go on to replace them."""
         deadline = time.perf_counter() + seconds
         behind = self.behind(figure, step)
-        if self._task and not self._task.draft and (behind or not exact):
-            self._task = None
+        if self._pending and not self._pending.draft and (behind or not exact):
+            self._pending = None
         while time.perf_counter() < deadline:
-            if self._task is None:
+            if self._pending is None:
                 waiting = behind or (self.drafts if exact else [])
                 if not waiting:
                     return
-                self._task = self._begin(figure, waiting[0], step, draft=bool(behind))
-            task = self._task
-            if prediction := next(task.predicting):
-                self._task = None
-                self._pictures.pop(task.run, None)
-                mark = _pixels(task.figure, prediction, self._ratio)
-                self._pictures[task.run] = _Picture(task.point, task.draft, mark)
+                self._pending = self._begin(figure, waiting[0], step, draft=bool(behind))
+            pending = self._pending
+            if prediction := next(pending.predicting):
+                self._pending = None
+                self._pictures.pop(pending.run, None)
+                mark = _pixels(pending.figure, prediction, self._ratio)
+                self._pictures[pending.run] = _Picture(pending.point, pending.draft, mark)
                 behind = self.behind(figure, step)
 
     @staticmethod
-    def _begin(figure: PanelFigure, run: int, step: int, *, draft: bool) -> _Task:
+    def _begin(figure: PanelFigure, run: int, step: int, *, draft: bool) -> _Pending:
         predicting = figure.predicting(run, figure.record_of(run, step), draft=draft)
-        return _Task(figure, run, figure.point_of(run, step).copy(), draft, predicting)
+        return _Pending(figure, run, figure.point_of(run, step).copy(), draft, predicting)

@@ -12,7 +12,7 @@ from gdstudio.ui.controls.widgets import column, icon, row
 from gdstudio.ui.editors.form import fold_button
 
 
-class Given(QWidget):
+class StatementFold(QWidget):
     """It starts folded in a scene with notes, as those usually say what is needed."""
 
     def __init__(self, session: Session, look: Look) -> None:

@@ -13,7 +13,7 @@ from gdstudio.ui.window.board.board import Board
 from gdstudio.ui.window.board.stage import Stage
 from gdstudio.ui.window.homework.answering import AnswerPanel
 from gdstudio.ui.window.homework.desk import Desk
-from gdstudio.ui.window.homework.given import Given
+from gdstudio.ui.window.homework.given import StatementFold
 from gdstudio.ui.window.homework.sign_in import SignIn
 from gdstudio.ui.window.homework.task_buttons import TaskButtons
 from gdstudio.ui.window.words.reading import WordsColumn, side_width
@@ -76,7 +76,7 @@ class HomeworkView(QWidget):
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._offer_scrolling)
         self._answering = AnswerPanel(self._session, self._homework, look)
-        self._scroller.end_with(self._answering, Given(self._session, look))
+        self._scroller.end_with(self._answering, StatementFold(self._session, look))
         return self._scroller
 
     def _offer_scrolling(self, least: int, most: int) -> None:

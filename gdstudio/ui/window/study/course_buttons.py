@@ -16,7 +16,7 @@ from gdstudio.ui.controls.widgets import set_primary
 from gdstudio.ui.window.study.course import Course
 
 
-class Move(NamedTuple):
+class _Offer(NamedTuple):
     """What a button does now, and what it says."""
 
     title: str
@@ -25,7 +25,7 @@ class Move(NamedTuple):
     primary: bool = True
 
 
-class _MoveButton(QPushButton):
+class _OfferButton(QPushButton):
     """A button whose meaning follows the session."""
 
     def __init__(self, name: str, session: Session, course: Course) -> None:
@@ -35,11 +35,11 @@ class _MoveButton(QPushButton):
         self.setAutoDefault(True)  # Enter presses it, too
         self._session = session
         self._course = course
-        self.clicked.connect(lambda: self.next_move().run())
+        self.clicked.connect(lambda: self.offer().run())
         session.changed.connect(self.refresh)
         course.progressed.connect(self.refresh)
 
-    def next_move(self) -> Move:
+    def offer(self) -> _Offer:
         raise NotImplementedError
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -50,12 +50,12 @@ class _MoveButton(QPushButton):
         return bool(self._course.lesson) and not self._course.begun
 
     def refresh(self) -> None:
-        move = self.next_move()
-        self.setText(move.title)
-        set_primary(self, move.primary)
+        offer = self.offer()
+        self.setText(offer.title)
+        set_primary(self, offer.primary)
 
 
-class CourseButton(_MoveButton):
+class CourseButton(_OfferButton):
     """Leads to the course home. Until the course is begun, it is the invitation."""
 
     def __init__(self, session: Session, course: Course, show_home: Callable[[], object]) -> None:
@@ -63,12 +63,12 @@ class CourseButton(_MoveButton):
         self._show_home = show_home
         self.refresh()
 
-    def next_move(self) -> Move:
+    def offer(self) -> _Offer:
         title = _("New here? Take the course") if self._invites else _("Course")
-        return Move(title, self._show_home, primary=self._invites)
+        return _Offer(title, self._show_home, primary=self._invites)
 
 
-class OnwardButton(_MoveButton):
+class OnwardButton(_OfferButton):
     """The one button that plays, explains and goes on."""
 
     def __init__(self, session: Session, course: Course) -> None:
@@ -79,23 +79,23 @@ class OnwardButton(_MoveButton):
         Attempt.of(session).changed.connect(self.refresh)
         self.refresh()
 
-    def next_move(self) -> Move:
+    def offer(self) -> _Offer:
         session = self._session
         if lecture.has_reveal(session.scene) and not session.revealed:
             return self._towards_the_answer()
         index = session.document.index
         if index + 1 < len(session.document.lesson.scene):
-            return Move(_("Next scene"), partial(session.go_to, index + 1), primary=not self._invites)
+            return _Offer(_("Next scene"), partial(session.go_to, index + 1), primary=not self._invites)
         if not self._course.lesson:
-            return Move(_("The end. Start again"), partial(session.go_to, 0), primary=False)
+            return _Offer(_("The end. Start again"), partial(session.go_to, 0), primary=False)
         title = _("Next lesson") if self._course.following else _("Back to the course")
-        return Move(title, self._course.open_following, primary=not self._invites)
+        return _Offer(title, self._course.open_following, primary=not self._invites)
 
-    def _towards_the_answer(self) -> Move:
+    def _towards_the_answer(self) -> _Offer:
         session = self._session
         reveal = partial(lecture.reveal, session)
         if session.authored.task and not Attempt.of(session).solved:
-            return Move(_("Skip the task and see the answer"), reveal, primary=False)
+            return _Offer(_("Skip the task and see the answer"), reveal, primary=False)
         if session.authored.task or session.playback.playing or session.playback.finished:
-            return Move(_("Explain"), reveal)
-        return Move(_("Make your guess, then play"), session.playback.play)
+            return _Offer(_("Explain"), reveal)
+        return _Offer(_("Make your guess, then play"), session.playback.play)
