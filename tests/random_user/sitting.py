@@ -28,7 +28,7 @@ from tests.scenes import write_lesson
 ACTIONS = 700
 _SECONDS_PER_ACTION = 0.04
 # Of the processor. A sitting that has wandered into a heavy scene ends early.
-_MOST_SECONDS = 20
+_MOST_SECONDS = 15
 _MOST_ROUNDS = 15
 _CHECK_WEIGHT = 0.5
 # The second is QTest's remark on a drag that leaves the window.
@@ -155,7 +155,10 @@ class Sitting:
         while hands.others:
             hands.do("close the window", hands.others[-1].close)
         self.window.views.blank_screen.lift()
-        self.window.views.wipe_drawing()
+        if presentation := self.window.views.presentation:
+            presentation.drawing.wipe()
+            if tool := presentation.drawing.tool:
+                presentation.drawing.toggle(tool)
         hands.do("leave the course", self.window.views.leave_home)
         hands.do("pause", self.session.playback.pause)
         hands.do("leave the panes", hands.leave, checks.panes_of(self.window))
