@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+import weakref
+
+from PySide6.QtCore import QEventLoop, QTimer
 
 # The program as it really starts, with a thread that makes garbage once the window is up.
 PROGRAM = """
@@ -33,6 +36,20 @@ event_loop = QApplication.exec
 QApplication.exec = watched_loop
 main(["schedules"])
 """
+
+
+def test_dead_panes_are_freed_after_the_next_short_turn(studio):
+    user = studio("schedules")
+    pane = weakref.ref(user.pane("contour"))
+    user.window.set_theme("dark")
+    user.settle()
+    loop = QEventLoop()
+    beat = QTimer(interval=5)
+    beat.timeout.connect(lambda: pane() or loop.quit())
+    beat.start()
+    QTimer.singleShot(5000, loop, loop.quit)
+    loop.exec()
+    assert pane() is None
 
 
 def test_garbage_is_collected_and_only_on_the_windows_thread():

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QScrollArea, Q
 
 from gdstudio.analysis.landscape.survey import whole_landscape
 from gdstudio.common.i18n import _
+from gdstudio.figures.scene_words import typesetting
 from gdstudio.figures.thumbnail import pictured, thumbnail
 from gdstudio.lesson.library import problem_groups, problem_scene
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.text import elided
 from gdstudio.session.jobs import Jobs
 from gdstudio.session.snapshot import Snapshot
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.widgets import column, describe, plain_label
 from gdstudio.work.progress import Progress, Work
 
@@ -39,9 +41,10 @@ def _training(name: str, look: Look) -> Iterator[None]:
 
 
 def _surveying() -> Work[None]:
-    """The search for a fit's minima can take several frames, so it is done before the fit is chosen."""
+    """A formula or the search for a fit's minima can take several frames, so it is done before any is chosen."""
     for group in problem_groups():
         for scene in map(problem_scene, group.members):
+            yield from typesetting(scene)
             if scene.problem.rows:
                 whole_landscape(scene)
                 yield Progress(0.0)
@@ -111,4 +114,9 @@ class ProblemPicker(QDialog):
 
     def _choose(self, button: QWidget) -> None:
         self.chosen.emit(button.objectName())
+        pacer().draw(self, self._closing)
+
+    def _closing(self) -> Iterator[None]:
+        """After the panes beneath are drawn, as uncovering them would have them all drawn in one turn."""
+        yield
         self.accept()

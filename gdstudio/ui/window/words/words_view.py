@@ -12,7 +12,7 @@ from gdstudio.common.i18n import _
 from gdstudio.figures.scene_words import scene_passage, typesetting
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
-from gdstudio.plotting.typesetting.prose import Passage, Prose
+from gdstudio.plotting.typesetting.prose import Passage, Prose, preparing_formulas
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.explaining import TermTips
 from gdstudio.ui.window.words.late_formulas import LateFormulas
@@ -69,6 +69,8 @@ class WordsView(QTextBrowser):
 
     def _prepare_next(self) -> None:
         document = self._session.document
+        # Any scene may come next, and the first formula of all takes several frames.
+        self._session.jobs.start(partial(preparing_formulas, "$x$"), lambda progress: None)
         if document.index + 1 < len(document.lesson.scene):
             scene = document.lesson.scene[document.index + 1]
             self._session.jobs.start(partial(typesetting, scene), lambda progress: None)
