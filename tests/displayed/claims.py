@@ -121,8 +121,12 @@ class _Claims:
             later = [losses[each] for each in self.records if step <= each <= self.run.known]
             self.hold(all(loss > losses[0] for loss in later), later)
         if self.run.is_known:
-            self.hold(not re.match("undefined|no rate|aims uphill|falling without", self.text))
+            self.hold(not re.match("undefined|no rate|aims uphill", self.text))
             self.hold(losses[-1] < 1e12 * (1 + abs(losses[0])) or re.match("diverged|worse", self.text), losses[-1])
+        for __ in self.said("falling without end"):
+            # Only a tilt along x can outweigh a surface's walls.
+            far = np.outer([1e3, 1e6, 1e9], np.eye(len(self.run.path.points[0]))[0])
+            self.hold((np.diff(self.race.loss.values(far).real) < -1).all())
 
     def check_losses(self):
         last = self.run.loss(self.end)

@@ -95,7 +95,7 @@ def check_tuning(author, race, compare):
     """A tuned rate does no worse than the old one. For plain descent on a bowl, none near it does better."""
     user = author.user
     author.command("Fair race: tune every rate")
-    user.until(lambda: not any("Tuning" in message for message in user.messages))
+    user.until(lambda: not any("Tuning" in message for message in user.messages), seconds=300)
     index = user.scene.selected
     written = race.runs[index]
     rate = author.run["rate"]
