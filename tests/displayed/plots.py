@@ -123,6 +123,9 @@ def check_fit(user, race, tick, compare):
 def _check_curve(axes, marker, race, index, step, compare):
     """Each run's marker rides on its curve."""
     (left, bottom), (right, top) = axes.around(marker.x, marker.y, pixels=1.5)
+    x, y = race.loss.x[:, 0], race.loss.y
+    if ((left < x) & (x < right) & (bottom < y) & (y < top)).any():
+        return  # a row of the batch, which has the run's colour too
     heights, doubts = _predictions(race, index, step, np.linspace(left, right, 9)[:, None])
     if race.loss.classes:
         logits = heights[:, -1] - (heights[:, 0] if heights.shape[1] == 2 else 0)

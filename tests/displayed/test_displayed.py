@@ -57,3 +57,13 @@ def test_a_planted_wrong_result_is_noticed(studio, monkeypatch, subject, name, s
     with pytest.raises(Wrong) as noticed:
         sit_through(studio, range(12))
     assert noticed.value.args[0].startswith(tuple(subject.split("|")))
+
+
+def test_an_infinite_threshold_leaves_a_logarithmic_axis_at_the_top(studio):
+    user = studio(scene({"rate": 1e-5, "schedule": "cyclic"}))
+    user.session.look(lower="sharpness")
+    user.settle()
+    figure = user.pane("sharpness").figure
+    assert figure.frame.y.logarithmic
+    __, down = figure.place(*figure.dashed_trail(0).values)
+    assert down[0] < figure.frame.top

@@ -64,9 +64,9 @@ class SeriesFigure(AnnotatedFigure):
     def heights(self, values: Numbers) -> Numbers:
         """Values as the plot's vertical coordinate. On a log axis, zero and below lie on the floor."""
         axis = self.frame.y
-        return (
-            np.log10(np.maximum(values, 10.0 ** axis.span[0])) if axis.logarithmic else np.clip(values, -1e145, 1e145)
-        )
+        if axis.logarithmic:  # at a rate of 0, a threshold is infinite
+            return np.log10(np.clip(values, 10.0 ** axis.span[0], np.finfo(float).max))
+        return np.clip(values, -1e145, 1e145)
 
     def place(self, x: Array, y: Array) -> tuple[Array, Array]:
         return self.frame.to_pixels(x, self.heights(y))
