@@ -1,7 +1,7 @@
 """What a map covers, and where its cells, its limit and its run lie."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +18,8 @@ from gdstudio.plotting.frame import Axis, Frame, Plot, padded
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.text import name_text
 from gdstudio.session.snapshot import Snapshot
+from gdstudio.work.progress import Work
+from gdstudio.work.remembering import remembered
 
 if TYPE_CHECKING:
     from gdstudio.analysis.maps.outcomes import MapRequest, OutcomeMap
@@ -27,6 +29,19 @@ _LOG_ABOVE = 1.1  # the ratio of an axis's ends; a narrower one is even enough, 
 
 def coordinate(axis: Axis, values: Numbers) -> Numbers:
     return np.log10(np.maximum(values, 1e-300)) if axis.logarithmic else values
+
+
+@remembered()
+def _limit_line(request: "MapRequest") -> tuple[Array, Array] | None:
+    """The exact stability limit on the rate's axis, for values along the other axis, which it may depend on."""
+    if "rate" not in [axis.name for axis in request.axes] or not request.objective.loss.quadratic:
+        return None
+    other = next((axis for axis in request.axes if axis.name != "rate"), None)
+    along = np.linspace(*other.span, 48 if other.name == "optimizer.momentum" else 2) if other else np.arange(2.0)
+    plans = [request.variable_plan.but({other.name: value} if other else {}).plan for value in along.tolist()]
+    limits = [stability_limit(request.objective, plan, plan.start) for plan in plans]
+    rates = np.array([limit.rate if limit and limit.exact else np.nan for limit in limits])
+    return (rates, along) if np.isfinite(rates).any() else None
 
 
 class MapPlane(PlotFigure):
@@ -107,7 +122,13 @@ class MapPlane(PlotFigure):
         compute = self.snapshot.outcome_map
         if compute is None or self.lacks_settings:
             return None
-        return Computation(self.request, partial(compute, self.request), delay_ms=0)
+        request = self.request
+
+        def mapping() -> Work["OutcomeMap"]:
+            _limit_line(request)  # along the momentum, it takes several frames
+            yield from compute(request)
+
+        return Computation(request, mapping, delay_ms=0)
 
     @property
     def has_map(self) -> bool:
@@ -169,18 +190,10 @@ class MapPlane(PlotFigure):
     def sweep_frame(self, cells: Measured) -> Frame:
         return replace(self.frame, y=replace(cells.axis, span=padded(*cells.axis.span, 0.05)))
 
-    @cached_property
+    @property
     def limit(self) -> tuple[Array, Array] | None:
-        """The exact stability limit on the rate's axis, for values along the other axis, which it may depend on."""
-        request = self.request
-        if "rate" not in [axis.name for axis in request.axes] or not request.objective.loss.quadratic:
-            return None
-        other = next((axis for axis in request.axes if axis.name != "rate"), None)
-        along = np.linspace(*other.span, 48 if other.name == "optimizer.momentum" else 2) if other else np.arange(2.0)
-        plans = [request.variable_plan.but({other.name: value} if other else {}).plan for value in along.tolist()]
-        limits = [stability_limit(request.objective, plan, plan.start) for plan in plans]
-        rates = np.array([limit.rate if limit and limit.exact else np.nan for limit in limits])
-        return (rates, along) if np.isfinite(rates).any() else None
+        """That of the map that is shown, which has worked it out beforehand."""
+        return _limit_line(self.outcomes.request) if self.outcomes else None
 
     @cached_property
     def current(self) -> Span:
