@@ -11,7 +11,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QPaintEngine, QPainter, QPainterPath
 
 from gdstudio.common.types import Array
 from gdstudio.engine.problems.likeness import Ranges
@@ -26,7 +26,9 @@ from gdstudio.plotting.colour_bar import BAR_MARGIN, level_labels, paint_colour_
 from gdstudio.plotting.frame import Axis, Frame, Plot
 from gdstudio.plotting.look import pen
 from gdstudio.plotting.marks import Mark
+from gdstudio.plotting.straightening import straightened
 from gdstudio.plotting.text import title_less
+from gdstudio.plotting.tints import mixed
 from gdstudio.session.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -41,7 +43,12 @@ def allows_equal_units(snapshot: Snapshot) -> bool:
     return not snapshot.section and 1 / _EQUAL_UNITS_UP_TO <= across / up <= _EQUAL_UNITS_UP_TO
 
 
-def _path(points: Array, offsets: NDArray[np.uint32], gaps: Sequence[LineLabel] = ()) -> QPainterPath:
+def _path(
+    painter: QPainter, points: Array, offsets: NDArray[np.uint32], gaps: Sequence[LineLabel] = ()
+) -> QPainterPath:
+    is_vector = painter.paintEngine().type() != QPaintEngine.Type.Raster
+    if is_vector and not gaps:  # a gap is cut by its points
+        points, offsets = straightened(points, offsets)
     connect = np.ones(len(points), np.int32)
     connect[offsets[1:] - 1] = 0
     for label in gaps:
@@ -152,15 +159,17 @@ class ContourFigure(PlaneFigure):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for color, (low, high) in zip(colors, pairwise([-np.inf, *levels, np.inf]), strict=True):
             if (band := generator.filled(low, high))[0][0] is not None:
-                painter.fillPath(_path(band[0][0], band[1][0]), color)  # type: ignore[arg-type]
+                painter.fillPath(_path(painter, band[0][0], band[1][0]), color)  # type: ignore[arg-type]
                 yield
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         labels = LineLabels(self.frame, self.look, relief, levels) if self.scene.view.level_labels else None
+        # Opaque, since a PDF holds a clear line as its outline, at many times the size.
+        line = pen(mixed(theme.contour, theme.ground[1], 0.1), 1)
         for level in levels:
             (points,), (offsets,) = cast("LineReturn_ChunkCombinedOffset", generator.lines(level))
             if points is not None and offsets is not None:
                 gaps = labels.add(level, points, offsets) if labels else ()
-                painter.strokePath(_path(points, offsets, gaps), pen(theme.contour, 1, 0.9))
+                painter.strokePath(_path(painter, points, offsets, gaps), line)
                 yield
         if labels:
             labels.paint(painter)
