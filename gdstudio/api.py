@@ -54,7 +54,7 @@ def load(lesson: str | Path) -> Lesson:
 
 def variant(lesson: Lesson, student: str) -> Lesson:
     """The lesson with that student's own numbers."""
-    from gdstudio.lesson import assignment
+    from gdstudio.lesson.homework import assignment
 
     return assignment.variant(lesson, student)
 
@@ -62,7 +62,7 @@ def variant(lesson: Lesson, student: str) -> Lesson:
 def assign(lesson: Lesson, path: str | Path, *, anyway: bool = False) -> list[str]:
     """Write the students' copy. Faulty variants raise `InputError`, unless `anyway`. Returns them and any cautions."""
     from gdstudio.analysis.tasks.variant_trials import trying_variants
-    from gdstudio.lesson.copy_file import check_copy_path, writing_copy
+    from gdstudio.lesson.homework.copy_file import check_copy_path, writing_copy
 
     check_copy_path(Path(path))
     findings = finish(trying_variants(lesson))

@@ -13,7 +13,7 @@ from gdstudio import cli
 from gdstudio.common import programs
 from gdstudio.common.errors import InputError
 from gdstudio.export.request import Shot
-from gdstudio.lesson.hand_in import HandIn, write_hand_in
+from gdstudio.lesson.homework.hand_in import HandIn, write_hand_in
 from gdstudio.lesson.library import locate
 from gdstudio.ui.window.preferences import state_folder
 from gdstudio.work.turns import take_short_turns

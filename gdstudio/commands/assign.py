@@ -9,9 +9,9 @@ from gdstudio.commands.progress import with_progress
 from gdstudio.commands.terminal import printable, warn
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.lesson.copy_file import check_copy_path, writing_copy
+from gdstudio.lesson.homework.copy_file import check_copy_path, writing_copy
+from gdstudio.lesson.homework.students_copy import check_assignable
 from gdstudio.lesson.library import assignment_names
-from gdstudio.lesson.students_copy import check_assignable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

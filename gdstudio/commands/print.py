@@ -11,7 +11,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.common.notation import set_rate_symbol
 from gdstudio.export.writing import check_suffix
-from gdstudio.lesson.class_list import listed_ids, numbered_ids
+from gdstudio.lesson.homework.class_list import listed_ids, numbered_ids
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

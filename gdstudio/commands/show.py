@@ -44,7 +44,7 @@ def _document(path: Path, scene: int, arguments: argparse.Namespace) -> "Documen
 
     document = Document(read_lesson(path), path)
     if arguments.student is not None:
-        from gdstudio.lesson.assignment import variant
+        from gdstudio.lesson.homework.assignment import variant
 
         own = variant(document.lesson, arguments.student)
         if not own.assignment:  # a students' copy is signed in to

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.files import make_folder
-from gdstudio.lesson.hand_in import HAND_IN_SUFFIX, HandIn, read_hand_in, write_hand_in
+from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX, HandIn, read_hand_in, write_hand_in
 from gdstudio.lesson.limits import MAX_NAME
 from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.varying import student_key

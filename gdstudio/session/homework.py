@@ -12,9 +12,9 @@ from gdstudio.analysis.tasks.checking import Result, check, settings_response
 from gdstudio.analysis.tasks.rounding import hangs_on_rounding
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import task_scenes, variant
 from gdstudio.lesson.free_settings import finite_number, with_settings
-from gdstudio.lesson.hand_in import HandIn, write_hand_in
+from gdstudio.lesson.homework.assignment import task_scenes, variant
+from gdstudio.lesson.homework.hand_in import HandIn, write_hand_in
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.task_checks import asked_step
 from gdstudio.lesson.varying import student_key, student_numbers

@@ -12,7 +12,7 @@ from gdstudio.common.i18n import _
 from gdstudio.common.notation import rate_symbol, set_rate_symbol
 from gdstudio.engine.run.cost import is_costly
 from gdstudio.engine.run.race import Race, Unstarted
-from gdstudio.lesson.budget import with_whole_schedules
+from gdstudio.lesson.editing.budget import with_whole_schedules
 from gdstudio.lesson.edits import spliced, with_view
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.settings import without_lost_settings

@@ -83,3 +83,8 @@ def test_a_standardized_polynomial_says_what_its_variable_is():
     problem = Problem.of(network={"hidden": []}, degree=2, loss="mse", x=[10, 30], y=[0, 1], standardize=True)
     lines = [line.replace("\N{NO-BREAK SPACE}", " ") for line in fitted_lines(problem, np.array([2.0, -3, 1]))]
     assert lines == ["y = 1 + 2·z − 3·z^2", "z stands for (x − 20) / 10"]
+
+
+def test_a_typed_noise_stays_when_the_scale_hardly_changes():
+    scene = problem_scene("moons").but(noise=0.5, steps=20)
+    assert retrained(scene, scene.problem.but(l2=0.01), lengthen=False).noise == 0.5

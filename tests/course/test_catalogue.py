@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from gdstudio import api
-from gdstudio.analysis.tasks.solving import task_fault
 from gdstudio.common.i18n import LANGUAGES
 from gdstudio.lesson import library
 from gdstudio.lesson.files.presets import PROBLEMS, preset_names
@@ -15,6 +14,7 @@ from gdstudio.lesson.files.reading import SUFFIX
 from gdstudio.lesson.mentions import without_mentions
 from gdstudio.lesson.view import Layer, PaneName
 from tests.course.quotes import MATHS, quoted
+from tests.tasks.answers import task_fault
 
 LESSONS = {name: api.load(name) for name in library.lesson_names()}
 SCENES = {f"{name}-{n}": scene for name, lesson in LESSONS.items() for n, scene in enumerate(lesson.scene, 1)}

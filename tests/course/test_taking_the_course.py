@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from gdstudio import api
-from gdstudio.analysis.tasks.solving import right_response
 from gdstudio.lesson.library import LESSONS
 from gdstudio.session.attempt import Attempt
+from tests.tasks.answers import right_response
 from tests.tasks.student import respond, wrong_response
 
 WITH_TASKS = [

@@ -10,11 +10,11 @@ from gdstudio import api
 from gdstudio.analysis.tasks.checking import check
 from gdstudio.analysis.tasks.rounding import hangs_on_rounding
 from gdstudio.figures.spoken import spoken
-from gdstudio.lesson.copy_file import writing_copy
 from gdstudio.lesson.files.reading import parse_lesson
-from gdstudio.lesson.hand_in import HandIn, read_hand_in, write_hand_in
+from gdstudio.lesson.homework.copy_file import writing_copy
+from gdstudio.lesson.homework.hand_in import HandIn, read_hand_in, write_hand_in
+from gdstudio.lesson.homework.students_copy import students_copy
 from gdstudio.lesson.model import Lesson, Scene
-from gdstudio.lesson.students_copy import students_copy
 from gdstudio.session.probe import Probe
 from gdstudio.work.progress import finish
 from tests.homework.classroom import answer, hand_in, replying, saving_as, sign_in

@@ -10,10 +10,10 @@ from gdstudio.cli import main
 from gdstudio.commands import show
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import set_language
-from gdstudio.lesson.assignment import identity, task_scenes
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
+from gdstudio.lesson.homework.assignment import identity, task_scenes
+from gdstudio.lesson.homework.students_copy import students_copy
 from gdstudio.lesson.library import lesson_names
-from gdstudio.lesson.students_copy import students_copy
 from gdstudio.work.progress import finish
 from tests.homework.lessons import SECRETS, WEEK
 

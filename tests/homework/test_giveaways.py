@@ -6,10 +6,10 @@ from gdstudio import api
 from gdstudio.cli import main
 from gdstudio.export.handout.statement import statement
 from gdstudio.lesson.files.reading import lesson_text
-from gdstudio.lesson.giveaways import giveaways
+from gdstudio.lesson.homework.giveaways import giveaways
+from gdstudio.lesson.homework.students_copy import students_copy
 from gdstudio.lesson.library import assignment_names
 from gdstudio.lesson.model import Lesson, Scene
-from gdstudio.lesson.students_copy import students_copy
 from gdstudio.session.probe import Probe
 from tests.homework.classroom import assign
 

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QMessageBox
 from gdstudio import api
 from gdstudio.analysis.tasks.checking import check
 from gdstudio.analysis.tasks.variant_trials import trying_variants
-from gdstudio.lesson.assignment import identity
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
+from gdstudio.lesson.homework.assignment import identity
 from gdstudio.lesson.library import assignment_names, lesson_names
 from gdstudio.work.progress import finish
 from tests.homework.classroom import assign, replying

@@ -4,10 +4,10 @@ import pytest
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import set_language
-from gdstudio.lesson.assignment import identity, variant
 from gdstudio.lesson.edits import remove_run
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
-from gdstudio.lesson.hand_in import HandIn, read_hand_in, write_hand_in
+from gdstudio.lesson.homework.assignment import identity, variant
+from gdstudio.lesson.homework.hand_in import HandIn, read_hand_in, write_hand_in
 from gdstudio.lesson.varying import drawn
 from tests.scenes import scene as small_scene
 

@@ -11,8 +11,8 @@ from PySide6.QtCore import QTimer
 
 from gdstudio import cli
 from gdstudio.lesson.files.reading import parse_lesson, read_lesson
+from gdstudio.lesson.homework.students_copy import students_copy
 from gdstudio.lesson.model import Lesson, Scene
-from gdstudio.lesson.students_copy import students_copy
 from gdstudio.ui.window import application
 from gdstudio.ui.window.preferences import state_folder
 from tests.driver import Driver

@@ -7,7 +7,8 @@ from contextlib import suppress
 import pytest
 
 from gdstudio.common.errors import InputError
-from gdstudio.lesson import edits, scene_edits
+from gdstudio.lesson import edits
+from gdstudio.lesson.editing import scene_edits
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson, read_lesson, writing
 from gdstudio.lesson.library import lesson_names, locate, problem_scene
 from gdstudio.session.document import Document

@@ -12,11 +12,11 @@ from PIL import Image
 
 from gdstudio import api
 from gdstudio.common.errors import InputError
+from gdstudio.lesson.editing.scene_edits import add_slide, insert_from
 from gdstudio.lesson.files.picture_files import read_picture
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson
 from gdstudio.lesson.library import lesson_names
 from gdstudio.lesson.limits import MAX_PICTURE_BYTES, MAX_PICTURE_SIDE
-from gdstudio.lesson.scene_edits import add_slide, insert_from
 
 RACE = """
 [[scene]]

@@ -5,7 +5,7 @@ import zipfile
 
 from gdstudio.analysis.marking.marking import marking
 from gdstudio.lesson.files.reading import parse_lesson
-from gdstudio.lesson.hand_in import HandIn, hand_in_text
+from gdstudio.lesson.homework.hand_in import HandIn, hand_in_text
 from gdstudio.lesson.varying import student_numbers
 from gdstudio.work.progress import finish
 

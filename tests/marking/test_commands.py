@@ -9,7 +9,7 @@ from gdstudio import api
 from gdstudio.cli import main
 from gdstudio.export.marks.file_names import file_stems
 from gdstudio.export.request import Handout
-from gdstudio.lesson.students_copy import students_copy
+from gdstudio.lesson.homework.students_copy import students_copy
 from tests.export.exported import output, pdf_text, written
 from tests.marking.classroom import FULL_MARKS, LESSON, TEXT, final_loss, folder_of, hand_in, numbers
 

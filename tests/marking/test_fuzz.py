@@ -12,7 +12,7 @@ from gdstudio.engine.methods.optimizers import OPTIMIZERS
 from gdstudio.engine.methods.schedules import SCHEDULES
 from gdstudio.export.marks.gradebook import write_marks
 from gdstudio.export.marks.words import mark_words
-from gdstudio.lesson.assignment import scene_variant
+from gdstudio.lesson.homework.assignment import scene_variant
 from tests.marking.classroom import FULL_MARKS, LESSON, hand_in, marked, totals, zipped
 
 SEEDS = range(int(os.environ.get("HAND_IN_SEEDS", "12")))

@@ -2,8 +2,8 @@ import pytest
 
 from gdstudio.analysis.marking import judging, marking
 from gdstudio.common.errors import InputError
-from gdstudio.lesson.assignment import identity
 from gdstudio.lesson.files.reading import parse_lesson
+from gdstudio.lesson.homework.assignment import identity
 from tests.marking.classroom import (
     FULL_MARKS,
     LESSON,

@@ -2,9 +2,9 @@
 
 from PySide6.QtGui import QImage
 
-from gdstudio.lesson.assignment import identity, task_scenes
 from gdstudio.lesson.files.reading import parse_lesson, read_lesson
-from gdstudio.lesson.hand_in import HAND_IN_SUFFIX, HandIn, write_hand_in
+from gdstudio.lesson.homework.assignment import identity, task_scenes
+from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX, HandIn, write_hand_in
 from gdstudio.lesson.library import assignment_names, locate
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.slide import Slide

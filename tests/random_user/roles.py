@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 from shiboken6 import isValid
 
-from gdstudio.lesson.hand_in import HAND_IN_SUFFIX
+from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX
+from gdstudio.lesson.homework.students_copy import students_copy
 from gdstudio.lesson.library import lesson_names
-from gdstudio.lesson.students_copy import students_copy
 from gdstudio.ui.controls.lines_field import LinesField
 from gdstudio.ui.editors.figure_form import FigureForm
 from gdstudio.ui.editors.mark_form import MarkForm

@@ -5,9 +5,9 @@ import re
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
 
 from gdstudio.common.i18n import language
-from gdstudio.lesson.assignment import variant
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson, read_lesson
 from gdstudio.lesson.free_settings import differences, with_settings
+from gdstudio.lesson.homework.assignment import variant
 from gdstudio.lesson.varying import student_key
 from tests.random_user import inputs
 

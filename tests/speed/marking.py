@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 from gdstudio import api
-from gdstudio.analysis.tasks.solving import right_response
-from gdstudio.lesson.assignment import scene_variant, task_scenes
+from gdstudio.lesson.homework.assignment import scene_variant, task_scenes
 from tests.marking.classroom import hand_in, zipped
+from tests.tasks.answers import right_response
 
 CLASS = 120
 GOAL_S = 10

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 
 from gdstudio import api
 from gdstudio.lesson.files.reading import SUFFIX, parse_lesson
-from gdstudio.lesson.hand_in import HAND_IN_SUFFIX
+from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.session.document import Document
 from gdstudio.ui.window.hall.mirror import Mirror

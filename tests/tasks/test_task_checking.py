@@ -4,13 +4,13 @@ import pytest
 
 from gdstudio.analysis.tasks.checking import check, settings_response
 from gdstudio.analysis.tasks.expected import arrival
-from gdstudio.analysis.tasks.solving import right_response, task_fault
 from gdstudio.common.errors import InputError
 from gdstudio.lesson.edits import remove_run, with_run
 from gdstudio.lesson.files.reading import parse_lesson
 from gdstudio.lesson.files.saving import lesson_pieces
 from gdstudio.lesson.free_settings import with_settings
 from gdstudio.lesson.task_checks import with_fitting_task
+from tests.tasks.answers import right_response, task_fault
 
 LESSON = """format = 2
 

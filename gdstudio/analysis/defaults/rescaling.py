@@ -18,6 +18,9 @@ from gdstudio.engine.problems.objective import Objective
 from gdstudio.lesson.limits import MAX_MAGNITUDE
 from gdstudio.lesson.model import Run, Scene
 
+# Scales within this factor count as the same.
+_ALIKE = 1.5
+
 
 def rate_unit(optimizer: Choice) -> Literal["gradient", "length"] | None:
     """Rates of one unit are moved together, and those that have none suit any problem."""
@@ -119,14 +122,19 @@ def with_noise_in_proportion(old: Scene, new: Scene) -> Scene:
     return _with_noise_rescaled(new, scale_of(old), scale_of(new))
 
 
+def _in_proportion(value: float, factor: float) -> float:
+    """A number that a user typed stays as it is while the problem's scale hardly changes."""
+    return value if 1 / _ALIKE <= factor <= _ALIKE else usable_rate(value * factor)
+
+
 def _with_noise_rescaled(scene: Scene, before: Scale, after: Scale) -> Scene:
     def noise(value: float | None) -> float | None:
-        return value and usable_rate(value * after.slope / before.slope)
+        return value and _in_proportion(value, after.slope / before.slope)
 
     def moved(run: Run) -> Run:
         run = run.but(noise=noise(run.noise))
         if tolerance := run.schedule.values.get("tol"):
-            run = run.but(schedule=run.schedule.but(tol=usable_rate(tolerance * after.fall / before.fall)))
+            run = run.but(schedule=run.schedule.but(tol=_in_proportion(tolerance, after.fall / before.fall)))
         return run
 
     return scene.but(run=[moved(run) for run in scene.run], noise=noise(scene.noise))

@@ -12,10 +12,10 @@ from gdstudio.analysis.defaults.trial import entrants
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.engine.run.history import History
+from gdstudio.lesson.editing.row_edits import with_target_divided
 from gdstudio.lesson.edits import add_run
 from gdstudio.lesson.families import is_off_scale
 from gdstudio.lesson.model import Run, Scene
-from gdstudio.lesson.row_edits import with_target_divided
 
 _SECONDS = 4.0
 _NEWTON_STEPS = 100

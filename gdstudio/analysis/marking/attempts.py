@@ -9,8 +9,8 @@ from gdstudio.analysis.tasks.checking import task_of
 from gdstudio.common.errors import InputError
 from gdstudio.common.types import Array
 from gdstudio.engine.run.race import Race
-from gdstudio.lesson.assignment import scene_variant
 from gdstudio.lesson.free_settings import with_settings
+from gdstudio.lesson.homework.assignment import scene_variant
 from gdstudio.lesson.limits import MAX_STEPS
 from gdstudio.lesson.model import Run, Scene
 from gdstudio.lesson.recording import least_record_every

@@ -5,7 +5,7 @@ from gdstudio.analysis.tasks.allowance import allowed_seconds, check_allowance, 
 from gdstudio.analysis.tasks.checking import Response, Result, check, fits_task, task_of
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import scene_variant
+from gdstudio.lesson.homework.assignment import scene_variant
 from gdstudio.lesson.model import Scene
 from gdstudio.work.time_limit import time_limit
 

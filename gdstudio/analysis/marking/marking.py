@@ -16,9 +16,9 @@ from gdstudio.analysis.marking.marks import Mark, Marks, Row
 from gdstudio.analysis.tasks.checking import Response
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import identity, task_scenes
 from gdstudio.lesson.files.reading import SUFFIX
-from gdstudio.lesson.hand_in import HAND_IN_SUFFIX, MAX_HAND_IN_BYTES, HandIn, lesson_instead, parse_hand_in
+from gdstudio.lesson.homework.assignment import identity, task_scenes
+from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX, MAX_HAND_IN_BYTES, HandIn, lesson_instead, parse_hand_in
 from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.varying import MAX_ID, student_key
 from gdstudio.work.progress import Progress, Work, stage

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gdstudio.analysis.tasks.checking import Response, task_of
-from gdstudio.lesson.assignment import task_scenes
+from gdstudio.lesson.homework.assignment import task_scenes
 from gdstudio.lesson.model import Lesson
 
 

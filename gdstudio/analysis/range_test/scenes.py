@@ -3,11 +3,11 @@
 from gdstudio.analysis.defaults.rescaling import scale_of, scaled_run, usable_rate
 from gdstudio.common.i18n import _
 from gdstudio.common.numerals import rounded
+from gdstudio.lesson.editing.scene_edits import insert_scene, with_only_title
 from gdstudio.lesson.edits import spliced, with_run, with_view
 from gdstudio.lesson.limits import MAX_NAME
 from gdstudio.lesson.model import Lesson, Run, Scene
 from gdstudio.lesson.recording import least_record_every
-from gdstudio.lesson.scene_edits import insert_scene, with_only_title
 
 # The sweep reaches this far on each side of the problem's natural rate.
 _DECADES = 3

@@ -1,8 +1,8 @@
 """What a teacher should know of a lesson before assigning it, though every student could do it."""
 
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import task_scenes
-from gdstudio.lesson.giveaways import giveaways
+from gdstudio.lesson.homework.assignment import task_scenes
+from gdstudio.lesson.homework.giveaways import giveaways
 from gdstudio.lesson.model import Lesson, Scene
 
 

@@ -7,7 +7,7 @@ from gdstudio.analysis.tasks.goal_search import search_goal
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.model import Scene
-from gdstudio.work.progress import Progress, Work, finish, stage
+from gdstudio.work.progress import Progress, Work, stage
 
 
 def solving(scene: Scene) -> Work[Response]:
@@ -31,16 +31,3 @@ def solving(scene: Scene) -> Work[Response]:
             if settings is None:
                 raise InputError(_("No values of the free settings were found that reach the goal."))
             yield Progress(1.0, {"settings": settings})
-
-
-def right_response(scene: Scene) -> Response:
-    return finish(solving(scene))
-
-
-def task_fault(scene: Scene) -> str | None:
-    """Why the task should not be set as it is."""
-    try:
-        right_response(scene)
-    except InputError as error:
-        return str(error)
-    return None

@@ -13,9 +13,9 @@ from gdstudio.analysis.tasks.solving import solving
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.faults import unknown
+from gdstudio.lesson.homework.students_copy import check_assignable
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.quoting import numbers_text, quoted_names
-from gdstudio.lesson.students_copy import check_assignable
 from gdstudio.lesson.varying import grids_of, numbers_of, student_numbers, with_numbers
 from gdstudio.work.progress import Progress, Work, finish, in_turn
 

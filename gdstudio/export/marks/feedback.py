@@ -17,7 +17,7 @@ from gdstudio.export.headless import ensure_application
 from gdstudio.export.marks.file_names import file_stems
 from gdstudio.export.marks.words import mark_words, score_text
 from gdstudio.figures.task_words import literal, printed_solution, printed_task
-from gdstudio.lesson.assignment import scene_variant, task_scenes
+from gdstudio.lesson.homework.assignment import scene_variant, task_scenes
 from gdstudio.lesson.model import Scene
 from gdstudio.work.progress import Progress, Work, stage
 

@@ -19,11 +19,11 @@ from gdstudio.export.headless import ensure_application
 from gdstudio.export.marks.words import response_words, settings_text
 from gdstudio.export.request import Handout
 from gdstudio.figures.task_words import expected_words, literal
-from gdstudio.lesson.assignment import scene_variant, task_scenes, variant
 from gdstudio.lesson.free_settings import with_settings
+from gdstudio.lesson.homework.assignment import scene_variant, task_scenes, variant
+from gdstudio.lesson.homework.students_copy import students_copy
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.quoting import numbers_text
-from gdstudio.lesson.students_copy import students_copy
 from gdstudio.lesson.varying import numbers_of
 from gdstudio.work.progress import Progress, Work, finish, stage
 

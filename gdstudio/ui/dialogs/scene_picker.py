@@ -13,10 +13,10 @@ from gdstudio.common.i18n import _
 from gdstudio.export.pictures.formats import picture
 from gdstudio.export.request import Shot
 from gdstudio.figures.catalogue import presented_panes
+from gdstudio.lesson.editing.scene_edits import insert_from
 from gdstudio.lesson.files.reading import SUFFIX, reading
 from gdstudio.lesson.library import built_in_path, lesson_names, lesson_title
 from gdstudio.lesson.model import Lesson
-from gdstudio.lesson.scene_edits import insert_from
 from gdstudio.lesson.values import one_line
 from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Job

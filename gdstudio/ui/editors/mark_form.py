@@ -6,11 +6,11 @@ from functools import partial
 from gdstudio.common.i18n import N_, _
 from gdstudio.common.numerals import rounded
 from gdstudio.formula.names import name_text
-from gdstudio.lesson import mark_edits
 from gdstudio.lesson.annotation import MAX_MARKS, Annotation
+from gdstudio.lesson.editing import mark_edits
+from gdstudio.lesson.editing.mark_edits import PLACES, Place, place_of
 from gdstudio.lesson.edits import spliced
 from gdstudio.lesson.limits import MAX_MAGNITUDE
-from gdstudio.lesson.mark_edits import PLACES, Place, place_of
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.wording import reworded
 from gdstudio.plotting.look import Look

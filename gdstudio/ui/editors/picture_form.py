@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from gdstudio.common.i18n import _
-from gdstudio.lesson import scene_edits
+from gdstudio.lesson.editing import scene_edits
 from gdstudio.lesson.picture import PICTURE_SUFFIXES, Picture
 from gdstudio.lesson.slide import Slide
 from gdstudio.lesson.wording import reworded

@@ -5,7 +5,7 @@ from functools import partial
 
 from gdstudio.analysis.defaults.following import following_start
 from gdstudio.common.i18n import _
-from gdstudio.lesson.budget import with_epochs
+from gdstudio.lesson.editing.budget import with_epochs
 from gdstudio.lesson.edits import spliced, with_view
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.settings import scene_settings

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTabWidget, QToolButton, QWidget
 
 from gdstudio.common.i18n import _
-from gdstudio.lesson import scene_edits
+from gdstudio.lesson.editing import scene_edits
 from gdstudio.lesson.limits import MAX_NAME
 from gdstudio.lesson.model import Lesson
 from gdstudio.lesson.values import one_line

@@ -12,7 +12,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import N_, _
 from gdstudio.common.numerals import number_text, rounded
 from gdstudio.figures.task_words import choice_letter
-from gdstudio.lesson import task_edits
+from gdstudio.lesson.editing import task_edits
 from gdstudio.lesson.free_settings import free_settings, offered_kinds, with_settings
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.task import MAX_CHOICES, Task

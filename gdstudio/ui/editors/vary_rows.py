@@ -5,10 +5,10 @@ from functools import partial
 
 from gdstudio.common.i18n import _
 from gdstudio.common.numerals import list_separator, number_text
+from gdstudio.lesson.editing.vary_edits import with_span_end, with_varied
 from gdstudio.lesson.limits import MAX_VARIED
 from gdstudio.lesson.model import Scene
 from gdstudio.lesson.quoting import placeholder
-from gdstudio.lesson.vary_edits import with_span_end, with_varied
 from gdstudio.lesson.varying import numbers_of, student_numbers
 from gdstudio.ui.editors.form import Form, Option
 

@@ -14,9 +14,9 @@ from gdstudio.figures.data.learned import LearnedFigure
 from gdstudio.figures.data.panels import PanelFigure
 from gdstudio.figures.data.residuals import ResidualsFigure
 from gdstudio.figures.data.scatter import ScatterFigure
+from gdstudio.lesson.editing.row_edits import with_row_added, with_row_moved, without_row
 from gdstudio.lesson.edits import with_view
 from gdstudio.lesson.problem import Problem
-from gdstudio.lesson.row_edits import with_row_added, with_row_moved, without_row
 from gdstudio.plotting.frame import Frame
 from gdstudio.plotting.look import Look, pen
 from gdstudio.plotting.marks import Mark, label_mark

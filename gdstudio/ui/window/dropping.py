@@ -47,7 +47,7 @@ def _take_file(bench: Workbench, path: Path) -> None:
 
 def _hand_ins(urls: Sequence[QUrl]) -> list[Path]:
     """All that was dropped, if a folder, a zip or a hand-in is among it."""
-    from gdstudio.lesson.hand_in import HAND_IN_SUFFIX
+    from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX
 
     paths = [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
     is_for_marking = any(path.suffix.lower() in (".zip", HAND_IN_SUFFIX) or path.is_dir() for path in paths)

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 from gdstudio.analysis.landscape.survey import whole_landscape
 from gdstudio.common.i18n import _
 from gdstudio.figures.scene_words import typesetting
-from gdstudio.lesson.assignment import identity
 from gdstudio.lesson.files.reading import SUFFIX, reading, writing
+from gdstudio.lesson.homework.assignment import identity
 from gdstudio.lesson.library import assignment_names, lesson_groups, lesson_title, locate, problem_scene
 from gdstudio.lesson.model import Lesson
 from gdstudio.session.document import Document

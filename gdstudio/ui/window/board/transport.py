@@ -6,7 +6,7 @@ from gdstudio.common.i18n import _
 from gdstudio.common.numerals import number_text, with_decimal_mark
 from gdstudio.engine.methods.declaration import Key
 from gdstudio.figures.clock_words import epochs_text
-from gdstudio.lesson.budget import has_clock_choice, with_clock
+from gdstudio.lesson.editing.budget import has_clock_choice, with_clock
 from gdstudio.lesson.edits import extended
 from gdstudio.lesson.limits import MAX_STEPS
 from gdstudio.plotting.look import Look

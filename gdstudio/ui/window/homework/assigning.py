@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMessageBox
 
 from gdstudio.analysis.tasks.variant_trials import Findings, ready_words, trying_variants
 from gdstudio.common.i18n import _
-from gdstudio.lesson.copy_file import check_copy_path, writing_copy
 from gdstudio.lesson.files.reading import SUFFIX
+from gdstudio.lesson.homework.copy_file import check_copy_path, writing_copy
+from gdstudio.lesson.homework.students_copy import check_assignable
 from gdstudio.lesson.model import Lesson
-from gdstudio.lesson.students_copy import check_assignable
 from gdstudio.session.session import Session
 from gdstudio.ui.dialogs.asking import file_filter
 from gdstudio.ui.window.banner import Banners

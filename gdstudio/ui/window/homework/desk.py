@@ -74,7 +74,7 @@ class Desk(QObject):
 
     def take_dropped(self, urls: list[QUrl]) -> None:
         """A hand-in to continue from, or another lesson."""
-        from gdstudio.lesson.hand_in import HAND_IN_SUFFIX
+        from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX
 
         for path in [Path(url.toLocalFile()) for url in urls[:1]]:
             if path.suffix.lower() == HAND_IN_SUFFIX:

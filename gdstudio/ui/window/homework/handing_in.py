@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import task_scenes
-from gdstudio.lesson.hand_in import HAND_IN_SUFFIX, read_hand_in
+from gdstudio.lesson.homework.assignment import task_scenes
+from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX, read_hand_in
 from gdstudio.session.homework import Homework
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.typing_keys import finish_typing

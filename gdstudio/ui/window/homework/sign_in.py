@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import task_scenes
+from gdstudio.lesson.homework.assignment import task_scenes
 from gdstudio.lesson.varying import MAX_ID
 from gdstudio.session.homework import Homework
 from gdstudio.ui.controls.widgets import column, plain_label, push_button, row

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 from gdstudio.analysis.marking.marking import check_markable, marking
 from gdstudio.analysis.marking.marks import Marks
 from gdstudio.common.i18n import _
-from gdstudio.lesson.hand_in import HAND_IN_SUFFIX
+from gdstudio.lesson.homework.hand_in import HAND_IN_SUFFIX
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
 from gdstudio.ui.dialogs.asking import or_any_file

@@ -15,7 +15,7 @@ from gdstudio.export.marks.feedback import feedback_paths, writing_feedback
 from gdstudio.export.marks.gradebook import save_marks
 from gdstudio.export.marks.words import passed_over_text
 from gdstudio.export.writing import check_suffix
-from gdstudio.lesson.assignment import task_scenes
+from gdstudio.lesson.homework.assignment import task_scenes
 from gdstudio.lesson.model import Lesson
 from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Jobs

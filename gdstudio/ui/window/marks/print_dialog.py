@@ -9,7 +9,7 @@ from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.export.marks.variants import writing_key, writing_variants
 from gdstudio.export.writing import check_suffix
-from gdstudio.lesson.class_list import MAX_VARIANTS, listed_ids, numbered_ids
+from gdstudio.lesson.homework.class_list import MAX_VARIANTS, listed_ids, numbered_ids
 from gdstudio.lesson.model import Lesson
 from gdstudio.plotting.look import Look
 from gdstudio.session.jobs import Jobs

@@ -11,7 +11,7 @@ from gdstudio.common.numerals import listed
 from gdstudio.export.marks.words import mark_words, settings_parts
 from gdstudio.figures.task_words import goal_words, printed_solution
 from gdstudio.lesson.annotation import Annotation
-from gdstudio.lesson.assignment import scene_variant, task_scenes
+from gdstudio.lesson.homework.assignment import scene_variant, task_scenes
 from gdstudio.lesson.limits import MAX_MAGNITUDE, MAX_NAME, MAX_PROSE, MAX_RUNS, MAX_SCENES
 from gdstudio.lesson.model import WORD_KEYS, Lesson, Run, Scene
 from gdstudio.lesson.quoting import quoted

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView
 from gdstudio.analysis.marking.marks import Marks, Row
 from gdstudio.common.i18n import _
 from gdstudio.common.numerals import number_text
-from gdstudio.lesson.assignment import task_scenes
+from gdstudio.lesson.homework.assignment import task_scenes
 from gdstudio.plotting.look import Look
 from gdstudio.ui.controls.widgets import tooltip
 

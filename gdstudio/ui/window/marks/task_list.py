@@ -11,7 +11,7 @@ from gdstudio.analysis.marking.attempts import sound_attempts
 from gdstudio.analysis.marking.marks import Marks, Tally
 from gdstudio.analysis.tasks.checking import task_of
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import task_scenes
+from gdstudio.lesson.homework.assignment import task_scenes
 from gdstudio.lesson.quoting import quoted
 from gdstudio.lesson.values import one_line
 from gdstudio.plotting.look import Look

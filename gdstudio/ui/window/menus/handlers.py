@@ -9,7 +9,8 @@ from gdstudio.analysis.range_test.scenes import add_range_test
 from gdstudio.common.i18n import LANGUAGES, _
 from gdstudio.common.numerals import ALL_DIGITS, FEW_DIGITS, reading_digits, set_reading_digits
 from gdstudio.figures.catalogue import pane_title
-from gdstudio.lesson import edits, scene_edits
+from gdstudio.lesson import edits
+from gdstudio.lesson.editing import scene_edits
 from gdstudio.plotting.look import THEMES
 from gdstudio.session.session import Session
 from gdstudio.ui.editors.scene_list import add_scene, move_scene

@@ -5,8 +5,8 @@ from typing import Any
 
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
-from gdstudio.lesson.assignment import RUN_KEYS, SCENE_KEYS, identity, task_scenes
-from gdstudio.lesson.giveaways import giveaways
+from gdstudio.lesson.homework.assignment import RUN_KEYS, SCENE_KEYS, identity, task_scenes
+from gdstudio.lesson.homework.giveaways import giveaways
 from gdstudio.lesson.model import Change, Lesson, Run, Scene
 from gdstudio.lesson.quoting import quoted_names
 from gdstudio.lesson.settings import lead_run

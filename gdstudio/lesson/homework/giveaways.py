@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from gdstudio.common.errors import InputError
 from gdstudio.engine.run.plan import Plan
-from gdstudio.lesson.assignment import problem_work
 from gdstudio.lesson.free_settings import free_settings, with_settings
+from gdstudio.lesson.homework.assignment import problem_work
 from gdstudio.lesson.model import Lesson, Scene
 from gdstudio.lesson.varying import student_numbers, with_numbers
 

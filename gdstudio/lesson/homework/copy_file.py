@@ -6,9 +6,9 @@ from pathlib import Path
 from gdstudio.common.errors import InputError
 from gdstudio.common.i18n import _
 from gdstudio.lesson.files.reading import SUFFIX, read_lesson, writing
+from gdstudio.lesson.homework.students_copy import students_copy
 from gdstudio.lesson.library import is_built_in
 from gdstudio.lesson.model import Lesson
-from gdstudio.lesson.students_copy import students_copy
 from gdstudio.work.progress import Work
 
 

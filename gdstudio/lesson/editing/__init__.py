@@ -1,0 +1,1 @@
+"""Edits of one kind of thing in a lesson. Each returns a new, checked part."""

@@ -1,0 +1,1 @@
+"""A lesson as homework: its variants, the students' copy and the hand-in."""
