@@ -29,7 +29,8 @@ from gdstudio.session.interpreter import favour_gui_thread
 from tests.driver import Driver, pump
 from tests.speed.soak_tours import TOURS
 
-FRAMES, FRAMES_PER_SCENE, FRAMES_PER_RACE = 200_000, 200, 80
+FRAMES, FRAMES_PER_SCENE, FRAMES_PER_RACE = 200_000, 135, 80
+FEWEST_LAPS = 8  # caches fill for two laps, which must fit in the first quarter
 MOST_GROWTH_MB = 8
 
 
@@ -85,7 +86,7 @@ class Lecture:
         session.undo()
 
     def laps(self, frames):
-        while self.frames < frames or len(self.memory) < 4:
+        while self.frames < frames or len(self.memory) < FEWEST_LAPS:
             for name in lesson_names():
                 yield from self.teach(name)
             self.window.set_language("en")
