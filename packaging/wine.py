@@ -67,6 +67,8 @@ def run_python(host_python: Path, extra: str, *arguments: str | Path) -> None:
     with session(prefix) as variables:
         write_stand_ins(prefix / "drive_c" / "windows" / "system32")
         variables["WINEPATH"] = windows_path(home / "Library" / "bin")
+        if extra == "test":  # some compute with complex numbers, which need Microsoft's C runtime, beside this Python
+            variables["WINEDLLOVERRIDES"] += ";ucrtbase=n,b"
         # Under Wine, Python starts only if its three streams are pipes.
         with subprocess.Popen(
             ["wine", str(home / "python.exe"), *words],

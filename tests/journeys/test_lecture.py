@@ -194,7 +194,7 @@ def test_switching_theme_and_mode_leaves_no_objects_behind(studio):
     for _round in range(3):
         user.window.set_theme("dark")
         user.key("F5", "Esc")
-        user.settle()  # work that is still under way has objects of its own
+        user.settle()
         counts.append(len(user.window.findChildren(QObject)))
     assert counts[1] == counts[2]
 
