@@ -67,6 +67,7 @@ class Homework(QObject):
         self.goal_results: dict[int, Result] = {}
         self._checks: dict[int, Job] = {}
         self._unkept: set[int] = set()
+        self._is_restoring = False
         self._resting = QTimer(self, singleShot=True, interval=_REST_MS)
         self._resting.timeout.connect(self._settle)
         session.entered.connect(self._restore)
@@ -184,7 +185,7 @@ class Homework(QObject):
     def _take_settings(self) -> None:
         session = self._session
         task = session.authored.task
-        if task and task.kind == "goal":
+        if task and task.kind == "goal" and not self._is_restoring:
             self.respond(dict(settings_response(session.authored, session.scene)) if session.experimenting else {})
 
     def _restore(self) -> None:
@@ -199,9 +200,17 @@ class Homework(QObject):
                 case "point", {"point": [*point]} if len(point) == scene.problem.size:
                     self._attempt.move_point(list(map(finite_number, point)))
                 case "goal", {"settings": dict(settings)}:
-                    session.edit(with_settings(scene, settings))
+                    self._restore_settings(with_settings(scene, settings))
                     session.playback.stop_at(scene.timeline.tick(scene.task.run_index, asked_step(scene, scene.task)))
         self.changed.emit()
+
+    def _restore_settings(self, tried: Scene) -> None:
+        """Only looking at a task must leave its response as it is."""
+        self._is_restoring = True
+        try:
+            self._session.edit(tried)
+        finally:
+            self._is_restoring = False
 
     def _settle(self) -> None:
         self.keep()

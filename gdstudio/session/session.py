@@ -53,6 +53,8 @@ class Session(QObject):
     hovered = Signal()
     # Another lesson has been opened.
     opened = Signal()
+    # Another scene is about to be opened.
+    leaving = Signal()
     # A scene has been opened, or reset.
     entered = Signal()
     # The open scene was edited, or an edit was undone or redone.
@@ -94,7 +96,7 @@ class Session(QObject):
         self.playback.toggled.connect(self._catch_up)
         self.playback.computed.connect(self._publish)
         self.playback.moved.connect(self._follow_position)
-        self.go_to(document.index)
+        self._enter(document.index)
 
     @property
     def scene(self) -> Scene:
@@ -153,16 +155,21 @@ class Session(QObject):
         return not isinstance(self.snapshot, Unprepared)
 
     def open(self, document: Document) -> None:
+        self.leaving.emit()
         self.document = document
-        self.go_to(document.index)
+        self._enter(document.index)
         self.opened.emit()
 
     def go_to(self, index: int) -> None:
         if 0 <= index < len(self.document.lesson.scene):
-            self.document.turn_to(index)
-            self._renew_experiment()
-            with self._following_symbol():
-                self._open_scene()
+            self.leaving.emit()
+            self._enter(index)
+
+    def _enter(self, index: int) -> None:
+        self.document.turn_to(index)
+        self._renew_experiment()
+        with self._following_symbol():
+            self._open_scene()
 
     @contextmanager
     def _following_symbol(self) -> Iterator[None]:

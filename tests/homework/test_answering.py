@@ -320,3 +320,20 @@ def test_the_window_goes_from_a_presentation_to_homework_and_back_to_a_lesson(st
     assert not window.find("hand in")
     window.command("Present")
     assert window.session.presenting
+
+
+def test_a_half_typed_number_stays_with_its_own_task(student):
+    student.press("task 4")
+    student.enter("point 1", "0.5", finish=False)
+    student.press("task 5")
+    student.settle()
+    assert responses(student) == {4: {"point": [0.5]}}
+
+
+def test_looking_at_a_goal_leaves_its_response_as_it_was(studio, tmp_path):
+    two_free = WEEK.replace('free = ["run.1.rate"]', 'free = ["run.1.rate", "run.1.noise"]')
+    window = studio(finish(writing_copy(parse_lesson(two_free), tmp_path / "two.gdlesson")))
+    window.window.desk.homework.sign_in("a", {5: RATE})
+    window.press("task 5")
+    assert window.scene.run[0].rate == 0.25
+    assert responses(window) == {5: RATE}

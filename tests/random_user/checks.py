@@ -60,6 +60,13 @@ def check_numbers(session):
             np.testing.assert_array_equal(getattr(ours, series), getattr(theirs, series), f"{series} of run {run + 1}")
 
 
+def _is_settled(window):
+    presentation = window.views.presentation
+    if presentation and presentation._settling.isActive():  # it has yet to follow a change of screens
+        return False
+    return all(pane.settled for pane in panes_of(window))
+
+
 def check_pixels(user, folder):
     """The screen, as partial updates have left it, against new figures of the scene read back from its text.
 
@@ -68,7 +75,7 @@ def check_pixels(user, folder):
     session, deadline = user.session, time.monotonic() + _PATIENCE_S
     if session.scene.steps * len(session.scene.run) > _MOST_STEPS_PAINTED:
         return 0
-    while not all(pane.settled for pane in panes_of(user.window)) and time.monotonic() < deadline:
+    while not _is_settled(user.window) and time.monotonic() < deadline:
         pump()
         time.sleep(0.002)
     for banner in list(user.window.banners.shown):

@@ -12,6 +12,7 @@ from gdstudio.session.document import Document
 from gdstudio.session.recovery import Recovery
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.pacing import pacer
+from gdstudio.ui.controls.typing_keys import finish_typing
 from gdstudio.ui.editors.data_sources import DataSources
 from gdstudio.ui.window.adviser import Adviser
 from gdstudio.ui.window.appearance import apply_language, apply_theme, resolve_theme
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         self.data.renewed.connect(Adviser(self.session, self.banners).review)
         self.data.noticed.connect(self.files.notices.tell)
         self.desk.changed.connect(self._follow_desk)
+        self.session.leaving.connect(finish_typing)  # or what is half typed would land in the next scene
         self.session.changed.connect(self._show_title)
         self.session.renotated.connect(self.rebuild)
         self.session.notified.connect(self.banners.tell)

@@ -97,7 +97,7 @@ class Glass(QWidget):
         return QPointF(pane.mapTo(self._picture, QPoint()))
 
     def _follow_ground(self) -> None:
-        if self._drawing.strokes:
+        if self._drawing.strokes and not self._relaying.isActive():  # or every frame would put it off again
             self._relaying.start()
 
     def _follow_panes(self) -> None:
