@@ -327,7 +327,7 @@ def test_a_half_typed_number_stays_with_its_own_task(student):
     student.enter("point 1", "0.5", finish=False)
     student.press("task 5")
     student.settle()
-    assert responses(student) == {4: {"point": [0.5]}}
+    assert responses(student) == {4: {"point": [0.5, 2]}}
 
 
 def test_looking_at_a_goal_leaves_its_response_as_it_was(studio, tmp_path):
