@@ -42,7 +42,7 @@ class _Fit(NamedTuple):
 
 # From roomy to tight. At last the loss goes: the verdict matters more, and the table has the loss too.
 _FITS = (
-    _Fit(30, 12, with_loss=True, with_measure=True, with_title=True),
+    _Fit(30, 12, with_loss=True, with_title=True),
     _Fit(30, 12, with_loss=True, with_measure=True),
     _Fit(2, 11, with_loss=True, with_measure=True),
     _Fit(30, 12, with_loss=True),
@@ -145,7 +145,7 @@ class LegendFigure(Figure):
 
     def _fits(self, run: int, measure: str) -> list[_Fit]:
         """Only the widest entries say what their number is, so that a crowded legend stays even."""
-        is_roomy = self.entries[run].width() >= self.look.px(_WIDEST)
+        is_roomy = not measure and self.entries[run].width() >= self.look.px(_WIDEST)
         return [fit for fit in _FITS if (is_roomy if fit.with_title else measure or not fit.with_measure)]
 
     def _paint_reading(self, run: int, step: int, painter: QPainter) -> None:
