@@ -80,3 +80,12 @@ def test_a_picture_that_cannot_wait_is_finished_at_once(user):
     user.window.repaint()
     pacer().finish()
     assert screen.pictures[0]["contour"] is user.scene
+
+
+def test_a_study_view_that_is_covered_before_its_words_are_made_gets_them_later(user):
+    user.window.views.set_studying(True)
+    user.window.views.show_home()
+    pump()
+    user.window.views.leave_home()
+    pump()
+    assert user.find("reading").isVisible()

@@ -78,16 +78,22 @@ class MainWindow(QMainWindow):
 
     def rebuild(self) -> None:
         """Widgets hold no state of their own, so a new theme, language or symbol simply makes them again."""
+        self._renew_menus()
+        self._renew_views()
+
+    def _renew_menus(self) -> None:
+        if self._menus:
+            self._menus.remove()
+        self._menus = Menus(self, self)
+        self.setMenuBar(self._menus.bar)
+
+    def _renew_views(self) -> None:
         at_home = self.views.at_home
         self.views.clear()  # first, or the old widgets would be styled again, too
         look = Look(resolve_theme(self.preferences.current.theme))
         self.data.look = look
         apply_theme(look)
         self.setStyleSheet(style_sheet(look))
-        if self._menus:
-            self._menus.remove()
-        self._menus = Menus(self, self)
-        self.setMenuBar(self._menus.bar)
         self.views.build(look)
         if at_home:
             self.views.show_home()
@@ -96,7 +102,9 @@ class MainWindow(QMainWindow):
     def _rebuilding(self) -> Iterator[None]:
         self.views.set_aside()
         yield
-        self.rebuild()
+        self._renew_menus()
+        yield
+        self._renew_views()
 
     def _follow_desk(self) -> None:
         """Homework has a view and menus of its own, and is never presented."""

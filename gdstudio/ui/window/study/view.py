@@ -1,10 +1,10 @@
 """The study view: a scene's words and its one button, beside its own panes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gdstudio.common.i18n import _
@@ -13,6 +13,7 @@ from gdstudio.session.attempt import Attempt
 from gdstudio.session.lecture import has_reveal
 from gdstudio.session.session import Session
 from gdstudio.ui.controls.elided_label import ElidedLabel
+from gdstudio.ui.controls.pacing import pacer
 from gdstudio.ui.controls.widgets import column, row
 from gdstudio.ui.editors.task_panel import TaskPanel
 from gdstudio.ui.window.board.board import Board
@@ -154,17 +155,25 @@ class StudyView(QWidget):
         if had_focus:
             self.onward.setFocus()
 
+    @property
+    def _column_look(self) -> Look:
+        return Look(self._look.theme, _type_scale(self.size()))
+
     def _fit_type(self) -> None:
-        look = Look(self._look.theme, _type_scale(self.size()))
-        old = self._reading
-        if old and old.look == look:
-            return
-        if old:
+        if not self._reading or self._reading.look != self._column_look:
+            pacer().build(self, self._making_column)
+
+    def _making_column(self) -> Iterator[None]:
+        if old := self._reading:
             old.hide()
             old.deleteLater()
-        self._reading = _StudyColumn(self._session, look, self.onward)
+        self._reading = _StudyColumn(self._session, self._column_look, self.onward)
         self._column.insertWidget(0, self._reading, 1)
         self._reading.show()
+        yield from ()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_type()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_type()
