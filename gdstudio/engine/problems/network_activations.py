@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from gdstudio.common.i18n import N_
 from gdstudio.common.types import Array, Numbers
+
+# Nearer to 0, tanh from an exponential would keep fewer than 13 digits.
+_NEAR_ZERO = 0.01
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,30 @@ def filled(shape: tuple[int, ...], value: float) -> Array:
     array = np.full(shape, value)
     array.flags.writeable = False
     return array
+
+
+def tanh_from_exp(sums: Array) -> Array:
+    """1 − 2 / (exp(2x) + 1), in place."""
+    is_small = np.abs(sums) < _NEAR_ZERO
+    of_small = np.tanh(sums[is_small])
+    sums *= 2
+    np.exp(sums, out=sums)
+    sums += 1
+    np.divide(-2, sums, out=sums)
+    sums += 1
+    sums[is_small] = of_small
+    return sums
+
+
+@cache
+def _is_tanh_slow() -> bool:
+    """numpy's kernel for AVX2, which most laptops get, takes three times as long as `tanh_from_exp`."""
+    kernels = np.lib.introspect.opt_func_info("^tanh$", "float64").get("tanh", {})
+    return any(name in kernel["current"] for kernel in kernels.values() for name in ("AVX2", "X86_V3"))
+
+
+def _tanh(sums: Array) -> Array:
+    return tanh_from_exp(sums) if _is_tanh_slow() else np.tanh(sums, out=sums)
 
 
 def _tanh_slope(value: Array) -> Array:
@@ -55,7 +82,7 @@ def _sigmoid_slope(value: Array) -> Array:
 ACTIVATIONS = {
     "tanh": Activation(
         title=N_("tanh"),
-        apply=lambda sums: np.tanh(sums, out=sums),
+        apply=_tanh,
         slope=_tanh_slope,
         bend=lambda value: -2 * value * (1 - value**2),
     ),
