@@ -177,6 +177,17 @@ def test_bad_input_is_explained_and_changes_nothing(studio, field, text, cause):
     assert user.scene == before
 
 
+def test_a_refusal_and_its_text_stay_while_the_race_is_computed(studio):
+    user = opened(studio, problem_scene("moons").but(steps=20_000))
+    user.enter("units", "8, many")
+    assert not user.session.race.complete
+    user.settle()
+    assert "from 1 to 1024" in user.fault()
+    assert user.find("units").text() == "8, many"
+    user.session.edit(user.scene.but(steps=10))
+    assert not user.fault()
+
+
 def test_a_users_table_is_never_swapped_for_another(studio):
     user = opened(studio)
     use(user, preview_of(user, table(area=AREA, rooms=ROOMS, price=PRICE)))

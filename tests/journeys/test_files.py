@@ -102,12 +102,13 @@ def large_scene():
     return scene(problem=FIVE_POINTS | {"x": x, "y": np.sin(x)})
 
 
-def test_a_large_lesson_is_saved_and_opened_whole_while_the_race_plays(studio, path):
+def test_a_large_lesson_is_saved_and_opened_whole_while_the_race_plays(studio, path, slow_disk):
     user, frames = studio(large_scene().but(speed=0.1)), []
     user.session.document.path = path
     user.session.document.stamp = path.stat().st_mtime_ns, path.stat().st_size
     user.playback.play()
     user.playback.moved.connect(lambda: frames.append(path.read_text(encoding="utf-8") == LESSON))
+    user.playback.moved.connect(slow_disk.set)
     user.command("Save")
     assert any(frames)
     other = studio()

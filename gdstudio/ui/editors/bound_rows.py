@@ -29,11 +29,17 @@ class BoundRows(QWidget):
         self._body: QWidget | None = None
         self._shape: Hashable = None
         self._editing = False
+        self._fault_subject: object = None
         session.changed.connect(self.refresh)
 
     @property
     def scene(self) -> Scene:
         return self.session.scene
+
+    @property
+    def _subject(self) -> object:
+        """A fault shows until this changes. A race that is computed further leaves it."""
+        return self.session.place, self.scene
 
     def shape(self) -> Hashable:
         """The rows are built again when this changes."""
@@ -57,7 +63,7 @@ class BoundRows(QWidget):
             return
         if self._body is None or self.shape() != self._shape:
             self._rebuild()
-        elif not self._editing and self._faulty:
+        elif self._faulty and not self._editing and self._subject != self._fault_subject:
             self._show_fault(None, None)
         for update in self._updates:
             update()
@@ -120,6 +126,7 @@ class BoundRows(QWidget):
     def _show_fault(self, source: QWidget | None, error: InputError | None) -> None:
         previous = self._faulty
         self._faulty = source
+        self._fault_subject = self._subject if source else None
         if previous:
             self._rows.removeWidget(self._fault)
             self._fault.hide()
