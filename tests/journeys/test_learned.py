@@ -235,6 +235,7 @@ def test_the_last_point_of_a_class_stays(studio):
     user = studio(scene(PETS))
     user.settle()
     user.click("fit", in_panel(user, 0, 4, 4), RIGHT)
+    user.settle()  # the axes now fit the points that are left
     user.click("fit", in_panel(user, 0, 3, 4), RIGHT)
     assert user.scene.problem.y.written() == ["dog", "dog", "dog", "cat"]
     assert user.messages == ["The class “cat” needs at least one point."]
