@@ -12,13 +12,14 @@ from gdstudio.plotting.look import Look, pen
 from gdstudio.plotting.painting import reports_errors
 from gdstudio.plotting.text import elided, text_width
 
+_LABEL_OVERHANG = 3  # pyqtgraph's box for a label is a little smaller than its ink
+
 
 class ThemedAxis(pg.AxisItem):  # type: ignore[misc]
     """Ticks, grid lines and a level title. It takes no gestures, so a plot zooms both ways at once."""
 
     def __init__(self, orientation: str) -> None:
         self._bounds = QRectF()
-        self._inside = QRectF()
         self._grid_lines: list[QRectF] = []
         self._grid_color = QColor()
         super().__init__(orientation, pen=QPen(Qt.PenStyle.NoPen), maxTickLength=0)
@@ -38,11 +39,10 @@ class ThemedAxis(pg.AxisItem):  # type: ignore[misc]
         self._grid_color = color or QColor()
         self.setGrid(255 if color else False)
 
-    def set_room(self, pane: QRectF, frame: Frame) -> None:
+    def set_room(self, pane: QRectF) -> None:
         """Labels may reach anywhere in the `pane`."""
         self.prepareGeometryChange()
         self._bounds = self.mapRectFromScene(pane)
-        self._inside = self.mapRectFromScene(frame.rect.adjusted(-3, -3, 3, 3))
 
     def _set_title(self, title: str, left: float, middle: float) -> None:
         markup = f'<span style="white-space: pre">{html.escape(title)}</span>'
@@ -79,9 +79,11 @@ class ThemedAxis(pg.AxisItem):  # type: ignore[misc]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not on_whole_pixels)
             for line in crossing:
                 painter.fillRect(line, self._grid_color)
-        if not self._inside.contains(exposed):
-            spine, _ticks, labels = self.picture
-            self.drawPicture(painter, spine, [], labels)
+        spine, _ticks, labels = self.picture
+        overhang = self.look.px(_LABEL_OVERHANG)
+        near = exposed.adjusted(-overhang, -overhang, overhang, overhang)
+        if touched := [(box, flags, text) for box, flags, text in labels if near.intersects(box)]:
+            self.drawPicture(painter, spine, [], touched)
 
 
 def _on_pixels(start: QPointF, end: QPointF) -> QRectF:

@@ -78,7 +78,7 @@ class ThemedPlotItem(pg.PlotItem):  # type: ignore[misc]
         finally:
             self._arranging = False
         for axis in (self._left,) if same_place else (self._left, self._bottom):
-            axis.set_room(pane, plot.frame)
+            axis.set_room(pane)
             axis.set_grid_color(_grid_color(plot.grid, look))
             axis.label_for(plot.frame)
 

@@ -116,6 +116,24 @@ def test_an_added_item_is_repainted_when_it_moves(studio):
     assert screen.pixelColor(pane.viewport().mapTo(user.window, middle)).getRgb()[:3] == MAGENTA
 
 
+@pytest.mark.parametrize("presenting", [False, True])
+def test_a_plot_repainted_line_by_line_keeps_its_labels_whole(studio, presenting):
+    user = studio(scene(), step=0)
+    if presenting:
+        user.key("F5")
+    user.settle()
+    pump()
+    screen = user.window.screen()
+    before = screen.grabWindow(user.window.winId()).toImage()
+    viewport = user.pane("loss").viewport()
+    for top in range(viewport.height()):
+        viewport.repaint(0, top, viewport.width(), 1)
+    assert screen.grabWindow(user.window.winId()).toImage() == before
+    for left in range(viewport.width()):
+        viewport.repaint(left, 0, 1, viewport.height())
+    assert screen.grabWindow(user.window.winId()).toImage() == before
+
+
 def test_the_axis_items_draw_the_labels_and_the_grid(studio):
     user = studio(scene(), step=0)
     user.settle()

@@ -12,22 +12,32 @@ STUDIO = [sys.executable, "-m", "gdstudio", "--size", "1920x1080"]
 PEER = [sys.executable, "-m", "tests.speed.peers"]
 GOALS = {"small": 3, "long": 8, "huge": 50}
 START_GOAL, MEMORY_GOAL = 1.75, 200
+ROUNDS = 5  # one round's ratio can be off by a fifth
+
+
+def one_round(lesson, first):
+    """Ours, then the peer's: CPU ms a frame, frames a second and MB; the peer's ms and frames; and the ratio."""
+    fps, share, memory = watch([*STUDIO, lesson, "--play", "--step", str(first)])
+    peer_fps, peer_share, __ = watch([*PEER, "matplotlib", lesson, str(first)])
+    ours = 1000 * share / fps
+    theirs = 1000 * peer_share / peer_fps
+    return ours, fps, memory, theirs, peer_fps, theirs / ours
 
 
 def main():
     met = True
     with tempfile.TemporaryDirectory() as folder:
+        print(f"Medians of {ROUNDS} rounds")
         print(
             f"{'CPU ms a frame':16}{'studio':>8}{'fps':>5}{'MB':>5}{'matplotlib':>12}{'fps':>5}{'ratio':>8}{'goal':>6}"
         )
         for name, (runs, first) in RACES.items():
             lesson = str(saved(noisy_valley(runs, first + 600), Path(folder, "race.gdlesson")))
-            fps, share, memory = watch([*STUDIO, lesson, "--play", "--step", str(first)])
-            peer_fps, peer_share, __ = watch([*PEER, "matplotlib", lesson, str(first)])
-            ours, theirs = 1000 * share / fps, 1000 * peer_share / peer_fps
+            rounds = [one_round(lesson, first) for __ in range(ROUNDS)]
+            ours, fps, memory, theirs, peer_fps, ratio = map(median, zip(*rounds, strict=True))
             print(f"{name:16}{ours:8.2f}{fps:5.0f}{memory:5.0f}", end="")
-            print(f"{theirs:12.1f}{peer_fps:5.0f}{theirs / ours:7.1f}×{GOALS[name]:5}×")
-            met &= theirs / ours >= GOALS[name] and fps >= 59 and memory < MEMORY_GOAL
+            print(f"{theirs:12.1f}{peer_fps:5.0f}{ratio:7.1f}×{GOALS[name]:5}×")
+            met &= ratio >= GOALS[name] and fps >= 59 and memory < MEMORY_GOAL
     ours, theirs = map(
         median, zip(*[(first_picture(STUDIO), first_picture([*PEER, "empty"])) for __ in range(5)], strict=True)
     )
