@@ -144,7 +144,7 @@ def for_table(keys: Mapping[str, object]) -> Problem:
     assert table is not None
     loss = _usual_loss(table.y)
     inputs = table.x.width
-    if inputs == 1 and not table.y.labels and set(np.unique(table.y.values)) != {0, 1}:
+    if inputs == 1 and not table.y.labels and not np.array_equal(np.unique(table.y.values), [0, 1]):
         loss = "mse"
     if loss != CROSS_ENTROPY and inputs <= _MOST_TYPED_INPUTS:
         return Problem.of(**keys, **weighted_sum(inputs), loss=loss)

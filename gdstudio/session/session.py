@@ -337,10 +337,9 @@ class Session(QObject):
                 raise error
 
     def take_right_of_way(self) -> None:
-        """A costly race stands still for the rest of this turn of the event loop, in which the panes are drawn anew."""
-        if not self.playback.computes:
-            DRAWING.take()
-            self._turn_end.start()
+        """Background work stands still for the rest of this turn of the event loop, in which panes are drawn anew."""
+        DRAWING.take()
+        self._turn_end.start()
 
     def close(self) -> None:
         self._keeping.stop()

@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import TypeVar
 
 from gdstudio.work.progress import Progress, Work, finish
+from gdstudio.work.right_of_way import DRAWING
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ def in_threads(works: Sequence[Work[T]]) -> Work[list[T]]:
         for report in works[index]:
             if stop.is_set():
                 return
+            DRAWING.give_way()
             shares[index] = report.done
             yield report
 
@@ -59,4 +61,5 @@ def throttled(work: Work[T]) -> Work[T]:
                 reported = now
             if shares_interpreter and now - rested >= _TURN_SECONDS:
                 time.sleep(_TURN_SECONDS)
+                DRAWING.give_way()
                 rested = time.perf_counter()

@@ -18,8 +18,9 @@ from gdstudio.plotting.frame import Axis, Frame, Plot, padded
 from gdstudio.plotting.look import Look
 from gdstudio.plotting.text import name_text
 from gdstudio.session.snapshot import Snapshot
-from gdstudio.work.progress import Work
+from gdstudio.work.progress import Work, at_once, finish, in_turn
 from gdstudio.work.remembering import remembered
+from gdstudio.work.threads import throttled
 
 if TYPE_CHECKING:
     from gdstudio.analysis.maps.outcomes import MapRequest, OutcomeMap
@@ -39,7 +40,8 @@ def _limit_line(request: "MapRequest") -> tuple[Array, Array] | None:
     other = next((axis for axis in request.axes if axis.name != "rate"), None)
     along = np.linspace(*other.span, 48 if other.name == "optimizer.momentum" else 2) if other else np.arange(2.0)
     plans = [request.variable_plan.but({other.name: value} if other else {}).plan for value in along.tolist()]
-    limits = [stability_limit(request.objective, plan, plan.start) for plan in plans]
+    searches = [at_once(stability_limit, request.objective, plan, plan.start) for plan in plans]
+    limits = finish(throttled(in_turn(searches)))
     rates = np.array([limit.rate if limit and limit.exact else np.nan for limit in limits])
     return (rates, along) if np.isfinite(rates).any() else None
 
