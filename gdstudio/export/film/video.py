@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -89,8 +90,14 @@ def write_video(shot: Shot, size: Size, path: Path) -> Work[None]:
 
 def _feed(film: Film, yuv: YuvFrame, pipe: IO[bytes]) -> Work[None]:
     moves = round(film.seconds * _FRAMES_PER_SECOND)
-    for index, (frame, pause) in enumerate(film.frames(moves)):
-        yuv.show(frame)
-        for __ in range(1 + round(_FRAMES_PER_SECOND * pause)):
-            pipe.write(yuv.planes.data)
-            yield Progress(index / moves)
+    # The pipe holds far less than a frame, so a thread waits on it while the next frame is drawn.
+    with ThreadPoolExecutor(1) as feeder:
+        written = feeder.submit(pipe.write, b"")
+        for index, (frame, pause) in enumerate(film.frames(moves)):
+            yuv.show(frame)
+            planes = yuv.planes.tobytes()
+            for __ in range(1 + round(_FRAMES_PER_SECOND * pause)):
+                written.result()
+                written = feeder.submit(pipe.write, planes)
+                yield Progress(index / moves)
+        written.result()
