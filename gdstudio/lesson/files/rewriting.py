@@ -14,10 +14,10 @@ from gdstudio.lesson.files.spelling import (
     value_at,
 )
 
-# New tables of these names get a header. Others are written between curly brackets.
-_WITH_HEADER = {("problem",), ("view",), ("task",), ("lists",)}
-# Likewise for lists of tables.
-_WITH_HEADERS = {("scene",), ("run",)}
+# New tables at these places get a header. Others are written between curly brackets.
+_WITH_HEADER = {("scene", "problem"), ("scene", "view"), ("scene", "task"), ("lists",)}
+# Likewise for lists of tables. The whole path counts, since a mark has a `run` too, which is a number.
+_WITH_HEADERS = {("scene",), ("scene", "run")}
 
 
 class Entry(Table):
@@ -73,9 +73,10 @@ class _Rewriter:
         if not own.end and not self._block.path:  # the file's heading stays on top
             own.end = len(own.lines)
         for path, value in missing_keys(self._table, self._given, list(self._headed)):
-            if path in _WITH_HEADER:
+            place = self._block.path + path
+            if place in _WITH_HEADER:
                 self._add_table(path, value)
-            elif path in _WITH_HEADERS:
+            elif place in _WITH_HEADERS:
                 self._keep_blocks(path)
             else:
                 self._add_pair(path, value)
