@@ -90,8 +90,8 @@ def check_pixels(user, folder):
     screen = window.screen().grabWindow(window.winId()).toImage()
     scene = parse_lesson(lesson_text(session.document.lesson.but(scene=[session.scene]))).scene[0]
     (race := scene.shown_race()).advance()
-    concealed = session.concealed
-    snapshot = Snapshot(scene, race, scene.steps, concealed, session.presenting, at_start=not session.playback.position)
+    state = {"at_start": not session.playback.position, "outdated": session.words_outdated}
+    snapshot = Snapshot(scene, race, scene.steps, session.concealed, session.presenting, **state)
     ready = [pane for pane in ready if pane.settled]
     for pane in ready:
         _compare(pane, snapshot, user.window.look, screen, folder)
