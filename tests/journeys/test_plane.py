@@ -16,6 +16,7 @@ from gdstudio.figures.landscape.section_caption import caption_text
 from gdstudio.lesson.edits import with_view
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.colour_bar import level_labels
+from gdstudio.session.moved_start import started_at
 from gdstudio.session.snapshot import Snapshot
 from gdstudio.work.progress import finish, stop_if_cancelled
 
@@ -147,6 +148,15 @@ def test_an_open_question_has_the_same_picture_whatever_the_answer(studio):
     assert "%" not in caption_text(user.session.snapshot)
     user.session.reveal()
     assert "%" in caption_text(user.session.snapshot)
+
+
+def test_a_plane_no_longer_claims_the_slope_at_a_start_that_was_moved(studio):
+    user = opened(studio, network(question="Which run ends lowest?"))
+    assert "slope at the start" in caption_text(user.session.snapshot)
+    (left, right), (bottom, top) = user.session.snapshot.landscape.ranges
+    user.session.edit(started_at(user.session.snapshot, user.scene, (2 * left + right) / 3, (bottom + top) / 2))
+    user.settle()
+    assert caption_text(user.session.snapshot) == "Trails are projected onto a plane."
 
 
 def test_two_parameters_are_chosen_on_the_pane(studio):

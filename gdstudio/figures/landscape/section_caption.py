@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from gdstudio.analysis.landscape.section import Section
+from gdstudio.analysis.landscape.section import Section, given_directions
 from gdstudio.common.i18n import _
 from gdstudio.common.types import Array
 from gdstudio.plotting.look import Look
@@ -68,9 +68,11 @@ def caption_text(snapshot: Snapshot) -> str:
     if (share := held_share(snapshot, section)) is not None:
         percent = math.floor(100 * share + 1e-9)
         return _("Trails are projected onto a plane that holds {percent}% of their movement.").format(percent=percent)
-    if section.basis == "start":
+    # A plane that is kept when the start moves no longer follows from what it was fitted to.
+    basis = section.basis if given_directions(snapshot.scene) is None else "given"
+    if basis == "start":
         return _("Trails are projected onto a plane that follows the slope at the start.")
-    if section.basis == "beginning":
+    if basis == "beginning":
         return _("Trails are projected onto a plane that is fitted to the first steps.")
     return _("Trails are projected onto a plane.")
 
