@@ -13,6 +13,7 @@ from gdstudio.figures.catalogue import figure_class
 from gdstudio.lesson.files.reading import lesson_text, parse_lesson, read_lesson
 from gdstudio.session.snapshot import Snapshot
 from gdstudio.ui.panes.pane import Pane
+from gdstudio.work.progress import finish
 from tests.driver import pixels, pump
 from tests.scenes import write_lesson
 
@@ -120,7 +121,7 @@ def _compare(pane, snapshot, look, screen, folder):
         if hasattr(figure, name):
             setattr(figure, name, getattr(pane.figure, name))
     if computation := figure.computation():
-        figure.supplied = next((p.result for p in reversed(list(computation.work())) if p.result is not None), None)
+        figure.supply(finish(computation.work()))
     fresh = QImage(viewport.size(), QImage.Format.Format_RGB32)
     with QPainter(fresh) as painter:
         figure.paint(painter, position)
