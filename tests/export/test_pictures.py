@@ -42,7 +42,7 @@ def test_a_pane_alone_is_the_screens_picture(tmp_path, name):
     shown = scene({}, {"rate": 0.2})
     figure = figure_class(name, shown)(Snapshot.finished(shown), Look(), (640, 480))
     if computation := figure.computation():
-        figure.supplied = finish(computation.work())
+        figure.supply(finish(computation.work()))
     picture = rendered(written(Shot(shown, (name,), size=(640, 480)), tmp_path / "out.png"))
     assert mismatch(picture, painted(figure, shown.steps)[..., ::-1]) == 0
 

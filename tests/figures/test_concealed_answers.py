@@ -37,7 +37,7 @@ def pixels(name, snapshot, position):
     size = 700, 420
     figure = catalogue.figure_class(name, snapshot.scene)(snapshot, Look(), size)
     if computation := figure.computation():
-        figure.supplied = finish(computation.work())
+        figure.supply(finish(computation.work()))
     image = QImage(*size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         figure.paint(painter, position)

@@ -8,6 +8,7 @@ from gdstudio import api
 from gdstudio.figures.map.figure import MapFigure
 from gdstudio.figures.map.scale import basin_color
 from gdstudio.lesson.settings import run_settings
+from gdstudio.work.progress import finish
 from tests.driver import painted
 from tests.scenes import curve, scene
 
@@ -152,7 +153,7 @@ def test_an_export_can_ask_for_an_exact_number_of_cells(studio):
     user = mapped(studio)
     figure = MapFigure(user.session.snapshot, user.pane("map").look, (500, 400))
     figure.cells = 4
-    figure.supplied = [*figure.computation().work()][-1].result
+    figure.supply(finish(figure.computation().work()))
     assert figure.supplied.loss.shape == (4, 4)
     assert len(np.unique(painted(figure, 20)[100, 60:420], axis=0)) <= 12
 
