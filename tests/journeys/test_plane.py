@@ -4,8 +4,9 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QToolButton
 
 from gdstudio import api
 from gdstudio.common.errors import InputError
@@ -157,6 +158,18 @@ def test_a_plane_no_longer_claims_the_slope_at_a_start_that_was_moved(studio):
     user.session.edit(started_at(user.session.snapshot, user.scene, (2 * left + right) / 3, (bottom + top) / 2))
     user.settle()
     assert caption_text(user.session.snapshot) == "Trails are projected onto a plane."
+
+
+@pytest.mark.parametrize("name", ["contour", "surface"])
+def test_the_button_that_enlarges_a_presented_plane_keeps_off_its_caption(studio, name):
+    user = studio(network(view={"panes": [name, "loss"]}), present=True)
+    user.settle()
+    pane = user.pane(name)
+    card = pane.parentWidget()
+    QApplication.sendEvent(card, QEnterEvent(QPointF(), QPointF(), QPointF()))
+    button = card.findChild(QToolButton, "enlarge")
+    assert button.isVisible()
+    assert button.geometry().translated(-pane.pos()).bottom() < pane.figure.plot_size[1]
 
 
 def test_two_parameters_are_chosen_on_the_pane(studio):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedLayout, QTabBar, QTool
 from gdstudio.common.i18n import _
 from gdstudio.figures.catalogue import pane_title, suits
 from gdstudio.figures.figure import Figure
+from gdstudio.figures.landscape.section_caption import caption_height
 from gdstudio.lesson.model import Scene
 from gdstudio.plotting.look import Look
 from gdstudio.session.session import Session
@@ -135,11 +136,17 @@ class Card(QWidget):
     def show_enlarged(self, enlarged: bool) -> None:
         self._enlarge.setIcon(icon("shrink" if enlarged else "enlarge", self._look.theme.ink))
 
+    @property
+    def _plot_bottom(self) -> int:
+        """A plane through many parameters has its caption below."""
+        has_caption = self.pane_name in ("contour", "surface") and not self._session.scene.problem.has_surface
+        return self.height() - (caption_height(self._look) if has_caption else 0)
+
     def enterEvent(self, event: object) -> None:
         """Without a row of tabs, the button shows only under the pointer."""
         if not self._tabs:
             self._enlarge.adjustSize()
-            self._enlarge.move(0, self.height() - self._enlarge.height())  # the corner between the axes is free
+            self._enlarge.move(0, self._plot_bottom - self._enlarge.height())  # the corner between the axes is free
             self._enlarge.show()
             self._enlarge.raise_()
 
